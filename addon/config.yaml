@@ -1,5 +1,5 @@
 name: Voice Presence
-version: 0.1.0
+version: 0.2.0
 slug: voice_presence
 description: Tells man, woman, child and household members apart by voice
 url: https://github.com/OWNER/voice-presence

@@ -1,4 +1,4 @@
-# The add-on without Supervisor. See docs/install.md.
+# The add-on without Supervisor. See docs/guide/install.md.
 services:
   voice-presence:
     build: addon

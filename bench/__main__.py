@@ -1,4 +1,4 @@
-"""Time the product, and print the table of docs/speed.md."""
+"""Time the product, and print the table of docs/reference/speed.md."""
 
 import argparse
 import asyncio

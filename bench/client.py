@@ -12,9 +12,9 @@ from wyoming.event import Event
 from demo.addon import Addon
 from demo.assist import CHUNK_BYTES, FORMAT
 from demo.processes import HOST, PATIENCE_SECONDS, DemoError
-from wyoming_voice_presence.server.link import Link
-from wyoming_voice_presence.server.messages import PROTOCOL
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.protocol.framing import Link
+from wyoming_voice_presence.protocol.messages import PROTOCOL
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 _FILE_CHUNK_BYTES = 160_000
 
@@ -43,7 +43,9 @@ async def read_until(link: Link, event_type: str) -> list[Event]:
     return events
 
 
-async def request(addon: Addon, kind: str, files: Iterable[Clip] = (), **fields: object) -> Any:
+async def request(
+    addon: Addon, kind: str, files: Iterable[LabelledClip] = (), **fields: object
+) -> Any:
     """Return the result of a household request."""
     async with connected(addon) as link:
         for file in files:
@@ -52,7 +54,7 @@ async def request(addon: Addon, kind: str, files: Iterable[Clip] = (), **fields:
         return (await read_until(link, "result"))[-1].data
 
 
-async def enroll(addon: Addon, clips: Sequence[Clip]) -> Any:
+async def enroll(addon: Addon, clips: Sequence[LabelledClip]) -> Any:
     """Enrol a speaker of the corpus from these clips of theirs."""
     name, speaker_class = clips[0].speaker, clips[0].label
     return await request(addon, "enroll", clips, name=name, speaker_class=speaker_class)

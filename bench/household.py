@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from demo.addon import Addon
 from demo.processes import until
 from wyoming_voice_presence.household.members import MAX_MEMBERS
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from .client import enroll, request
 from .rig import Rig, on_one_core
@@ -34,7 +34,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     yield await _start(addon, f"{size}, once after an update that analyses them again")
 
 
-async def _enroll(addon: Addon, who: str, clips: Sequence[Clip]) -> Row:
+async def _enroll(addon: Addon, who: str, clips: Sequence[LabelledClip]) -> Row:
     before = processor_seconds(addon.process.pid)
     await enroll(addon, clips)
     seconds = processor_seconds(addon.process.pid) - before

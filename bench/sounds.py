@@ -12,7 +12,7 @@ from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.speech.utterances import FRAME_SECONDS, find_utterances
-from wyoming_voice_presence.training.manifest import Clip, read_corpus
+from wyoming_voice_presence.training.manifest import LabelledClip, read_corpus
 
 CLIPS = 150
 COMMAND_SECONDS = 3
@@ -52,7 +52,7 @@ class Sounds:
         self._corpus = read_corpus([folder])
 
     @cached_property
-    def clips(self) -> list[Clip]:
+    def clips(self) -> list[LabelledClip]:
         """Return clips spread evenly over the test split."""
         clips = self._corpus.split("test").speech
         return clips[:: len(clips) // CLIPS][:CLIPS]
@@ -96,7 +96,7 @@ class Sounds:
         return [commands[index % len(commands)] for index in range(count)]
 
     @cached_property
-    def people(self) -> list[Sequence[Clip]]:
+    def people(self) -> list[Sequence[LabelledClip]]:
         """Return the clips of each speaker who has enough of them to be a member."""
         speakers = defaultdict(list)
         for clip in self._corpus.split("dev", "test").speech:

@@ -1,4 +1,4 @@
-"""Connections to the add-on. The messages are described in docs/protocol.md."""
+"""Connections to the add-on. The messages are described in docs/reference/protocol.md."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping

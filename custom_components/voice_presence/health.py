@@ -24,7 +24,7 @@ from .room import Room
 # Pipelines change without an event.
 CHECK_EVERY: Final = timedelta(seconds=30)
 OUTAGE: Final = timedelta(minutes=2)
-HELP_URL: Final = "https://github.com/OWNER/voice-presence/blob/main/docs/troubleshooting.md"
+HELP_URL: Final = "https://github.com/OWNER/voice-presence/blob/main/docs/guide/troubleshooting.md"
 PIPELINE_NOT_WRAPPED: Final = "pipeline_not_wrapped"
 
 

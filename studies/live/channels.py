@@ -6,7 +6,7 @@ import numpy as np
 
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.audio.channels import ChannelChooser
-from wyoming_voice_presence.server.limits import BLOCK_SECONDS
+from wyoming_voice_presence.protocol.limits import BLOCK_SECONDS
 from wyoming_voice_presence.training.acoustics import reverberate
 
 from .scenes import Scenes, arguments, at_level, blocks, compare, count

@@ -7,7 +7,7 @@ from custom_components.voice_presence.presence import Home, RoomSettings
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.classify.engines import load_engine
 from wyoming_voice_presence.classify.verdict import CLASSES, SpeakerClass, Verdict
-from wyoming_voice_presence.server.limits import BLOCK_SECONDS
+from wyoming_voice_presence.protocol.limits import BLOCK_SECONDS
 from wyoming_voice_presence.speech.utterances import Segmenter
 from wyoming_voice_presence.training.acoustics import reverberate
 

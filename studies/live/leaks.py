@@ -6,8 +6,8 @@ from scipy.ndimage import uniform_filter1d
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.verdict import CLASSES, SpeakerClass
-from wyoming_voice_presence.server.arbiter import MAX_LAG_SECONDS, Arbiter, Trace
-from wyoming_voice_presence.server.limits import BLOCK_SECONDS
+from wyoming_voice_presence.hearing.arbiter import MAX_LAG_SECONDS, Arbiter, Trace
+from wyoming_voice_presence.protocol.limits import BLOCK_SECONDS
 from wyoming_voice_presence.speech.utterances import Segmenter, Utterance
 from wyoming_voice_presence.training.acoustics import random_microphone, reverberate
 

@@ -12,14 +12,14 @@ from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.classify.engines import load_engine
 from wyoming_voice_presence.classify.verdict import CLASSES
 from wyoming_voice_presence.training.acoustics import reverberate
-from wyoming_voice_presence.training.manifest import Clip, read_corpus
+from wyoming_voice_presence.training.manifest import LabelledClip, read_corpus
 
 from ..common import STEADY_NOISES, parser
 
 SPEECH_RMS = 0.03
 
 T = TypeVar("T")
-_read = cache(Clip.read)
+_read = cache(LabelledClip.read)
 
 
 def arguments(description: str | None, *, trials: int) -> Namespace:
@@ -75,7 +75,7 @@ class Scenes:
         """Return one of the choices."""
         return choices[int(self.rng.integers(len(choices)))]
 
-    def sound(self, clips: Sequence[Clip]) -> Samples:
+    def sound(self, clips: Sequence[LabelledClip]) -> Samples:
         """Return the sound of one of the clips."""
         return _read(self.pick(clips))
 

@@ -1,1 +1,1 @@
-"""The experiments of five papers, rerun on open speech. See docs/studies.md."""
+"""The experiments of five papers, rerun on open speech. See docs/development/studies.md."""

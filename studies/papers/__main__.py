@@ -1,4 +1,4 @@
-"""Rerun the papers' experiments, print their tables and write them into docs/studies.md."""
+"""Rerun the papers' experiments, print their tables and write them into the manual."""
 
 import sys
 from argparse import ArgumentParser
@@ -40,7 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--tidigits", type=Path, metavar="DIR", help="run two_step on TIDIGITS; only prints"
     )
     parser.add_argument("--cache", type=Path, default=ROOT / "build/studies", metavar="DIR")
-    parser.add_argument("--page", type=Path, default=ROOT / "docs/studies.md", metavar="FILE")
+    parser.add_argument(
+        "--page", type=Path, default=ROOT / "docs/development/studies.md", metavar="FILE"
+    )
     args = parser.parse_args(argv)
     if args.tidigits and args.name != "two_step":
         parser.error("--tidigits goes with the two_step study")

@@ -12,7 +12,7 @@ from wyoming_voice_presence.classify.engines import DEFAULT_ENGINE, ENGINES
 from wyoming_voice_presence.classify.mixtures import Mixtures
 from wyoming_voice_presence.classify.verdict import CHILD, CLASSES, AgeGroup
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 from wyoming_voice_presence.training.scoring import Estimate
 
 from . import likelihood
@@ -64,7 +64,7 @@ def combine(channels: Samples, bearing: float) -> dict[str, Samples]:
     return ways
 
 
-def age_recall(clips: Sequence[Clip], scores: np.ndarray) -> Estimate:
+def age_recall(clips: Sequence[LabelledClip], scores: np.ndarray) -> Estimate:
     """Return the mean recall of adults and children.
 
     A fourth column is the adults' own mixture. Without one, the likelier adult class stands in.
@@ -117,12 +117,12 @@ def run(bench: Bench) -> Report:
     return Report([*tables, Table("Gain in three-class mean recall on the same clips", gains)])
 
 
-def _age_group(clip: Clip) -> str:
+def _age_group(clip: LabelledClip) -> str:
     return str(AgeGroup.CHILD if clip.label == CLASSES[CHILD] else AgeGroup.ADULT)
 
 
 def _in_every_way(noises: Sequence[Samples]) -> Hear:
-    def hear(clip: Clip) -> dict[str, Samples]:
+    def hear(clip: LabelledClip) -> dict[str, Samples]:
         rng = seeded(clip)
         distance_m, bearing = rng.choice(DISTANCES_M), rng.uniform(0, 2 * np.pi)
         ways = combine(ROOM.hear_ring(clip.read(), distance_m, bearing, noises, rng), bearing)
@@ -131,7 +131,7 @@ def _in_every_way(noises: Sequence[Samples]) -> Hear:
     return hear
 
 
-def _fit(clips: Sequence[Clip], heard: Sequence[Samples]) -> Mixtures:
+def _fit(clips: Sequence[LabelledClip], heard: Sequence[Samples]) -> Mixtures:
     """Fit one mixture for each class, and then one for all adults."""
     frames = defaultdict(list)
     for clip, samples in zip(clips, heard, strict=True):
@@ -143,7 +143,7 @@ def _fit(clips: Sequence[Clip], heard: Sequence[Samples]) -> Mixtures:
 
 
 def _mixture_scores(
-    bench: Bench, train: Sequence[Clip], test: Sequence[Clip], hear: Hear
+    bench: Bench, train: Sequence[LabelledClip], test: Sequence[LabelledClip], hear: Hear
 ) -> Scores:
     noises = steady_noises(bench, "train")
     front = [ROOM.hear_ring(c.read(), 1, 0, noises, seeded(c))[0].copy() for c in progress(train)]

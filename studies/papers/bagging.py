@@ -21,7 +21,7 @@ from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.evidence import pool
 from wyoming_voice_presence.speech.frames import Floats
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from .bench import Bench, progress
 from .report import Report, Rows, accuracy, mean_recall
@@ -37,18 +37,18 @@ BALANCED = "linear, classes balanced"
 class Task(NamedTuple):
     """What to tell, with the paper's accuracy for each method that its text gives."""
 
-    truth: Callable[[Clip], str]
+    truth: Callable[[LabelledClip], str]
     """Empty for a clip that has no such label."""
     paper: Mapping[str, float]
     cross_validate: bool = False
     """Score the speakers outside `test` too, each by a model that has not heard them."""
 
 
-def _gender(clip: Clip) -> str:
+def _gender(clip: LabelledClip) -> str:
     return clip.label if clip.scored and clip.label != "child" else ""
 
 
-def _age_band(clip: Clip) -> str:
+def _age_band(clip: LabelledClip) -> str:
     """Keep to one corpus, or the microphone would give the age away."""
     band = clip.columns.get("age_band", "") if clip.corpus == "commonvoice" else ""
     return "sixty and over" if band in OLDEST_BANDS else band
@@ -97,7 +97,7 @@ def run(bench: Bench) -> Report:
 
 
 def _table(bench: Bench, name: str, task: Task) -> Table:
-    def labelled(*splits: str) -> list[Clip]:
+    def labelled(*splits: str) -> list[LabelledClip]:
         return bench.sample(
             filter(task.truth, bench.corpus.split(*splits).speech), CLIPS, task.truth
         )
@@ -143,7 +143,7 @@ def _table(bench: Bench, name: str, task: Task) -> Table:
 
 
 def _folds(
-    clips: Sequence[Clip], *, cross_validate: bool
+    clips: Sequence[LabelledClip], *, cross_validate: bool
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the indices to fit on and to score. No `test` clip is ever fitted on."""
     is_test = np.array([clip.split == "test" for clip in clips])
@@ -155,7 +155,7 @@ def _folds(
             yield rest[fitted], rest[held]
 
 
-def _prints(engine: Engine, clips: Sequence[Clip]) -> Floats:
+def _prints(engine: Engine, clips: Sequence[LabelledClip]) -> Floats:
     """Return each clip's voice print, or zeros where it has no speech."""
     parts = (engine.speech_parts(engine.analyse_recording([c.read()])) for c in progress(clips))
     prints = [pool(own).voice_print if own else np.float32(0) for own in parts]

@@ -16,13 +16,13 @@ from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.verdict import CLASSES
 from wyoming_voice_presence.errors import VoicePresenceError
-from wyoming_voice_presence.training.manifest import Clip, Corpus, corpora_with_children
+from wyoming_voice_presence.training.manifest import Corpus, LabelledClip, corpora_with_children
 
 SMALL_SPEAKERS = 4
 MISSED = "missed"
 
 T = TypeVar("T")
-Hear = Callable[[Clip], Mapping[str, Samples]]
+Hear = Callable[[LabelledClip], Mapping[str, Samples]]
 """Gives a clip as it sounds in each of some named ways."""
 Scores = dict[str, np.ndarray]
 """For each way of hearing, one row a clip and one column a class. Missed clips are NaN."""
@@ -36,23 +36,23 @@ class Bench:
     cache: Path
     small: bool = False
 
-    def family(self, split: str) -> list[Clip]:
+    def family(self, split: str) -> list[LabelledClip]:
         """Return a split's scored clips from the corpora that have children as well as adults."""
         with_children = corpora_with_children(self.corpus.speech)
         return [clip for clip in self.scored(split) if clip.corpus in with_children]
 
-    def scored(self, split: str) -> list[Clip]:
+    def scored(self, split: str) -> list[LabelledClip]:
         """Return a split's clips without teens and doubtful speakers."""
         return [clip for clip in self.corpus.split(split).speech if clip.scored]
 
     def sample(
         self,
-        clips: Iterable[Clip],
+        clips: Iterable[LabelledClip],
         per_speaker: int | None = None,
-        group: Callable[[Clip], str] = lambda clip: clip.label,
-    ) -> list[Clip]:
+        group: Callable[[LabelledClip], str] = lambda clip: clip.label,
+    ) -> list[LabelledClip]:
         """Return evenly spaced clips of each speaker. A small bench keeps few of each group."""
-        groups: dict[str, dict[str, list[Clip]]] = defaultdict(lambda: defaultdict(list))
+        groups: dict[str, dict[str, list[LabelledClip]]] = defaultdict(lambda: defaultdict(list))
         for clip in clips:
             groups[group(clip)][clip.speaker].append(clip)
         if not groups:
@@ -64,7 +64,7 @@ class Bench:
             for clip in spaced(own, 1 if self.small else per_speaker)
         ]
 
-    def remember(self, name: str, clips: Sequence[Clip], compute: Callable[[], T]) -> T:
+    def remember(self, name: str, clips: Sequence[LabelledClip], compute: Callable[[], T]) -> T:
         """Return a result, computed once for this name and these clips."""
         key = joblib.hash([self.small, [(str(clip.path), clip.label) for clip in clips]])
         path = self.cache / f"{name}-{key[:12]}.pickle"
@@ -87,7 +87,9 @@ class Bench:
             self.cache.mkdir(parents=True, exist_ok=True)
             stamp.touch()
 
-    def shipped(self, engine_name: str, name: str, clips: Sequence[Clip], hear: Hear) -> Scores:
+    def shipped(
+        self, engine_name: str, name: str, clips: Sequence[LabelledClip], hear: Hear
+    ) -> Scores:
         """Return a shipped engine's probabilities. New weights make it listen again."""
         engine = load_engine(engine_name)
         return self.remember(
@@ -103,13 +105,13 @@ def spaced(items: list[T], count: int | None) -> list[T]:
     return [items[index * len(items) // count] for index in range(count)]
 
 
-def progress(clips: Sequence[Clip]) -> Iterable[Clip]:
+def progress(clips: Sequence[LabelledClip]) -> Iterable[LabelledClip]:
     """Show a progress bar on a terminal."""
     return tqdm(clips, unit="clip", leave=False) if sys.stderr.isatty() else clips
 
 
 def listen(
-    clips: Sequence[Clip], hear: Hear, score: Callable[[str, Samples], np.ndarray]
+    clips: Sequence[LabelledClip], hear: Hear, score: Callable[[str, Samples], np.ndarray]
 ) -> Scores:
     """Score each clip in each way that it is heard."""
     rows = defaultdict(list)

@@ -9,7 +9,7 @@ from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.classify.engines import ENGINES
 from wyoming_voice_presence.classify.verdict import CLASSES
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 from wyoming_voice_presence.training.scoring import Estimate
 
 from . import likelihood
@@ -46,7 +46,7 @@ def run(bench: Bench) -> Report:
         **{f"`{name}`": bench.shipped(name, "places", test, hear) for name in ENGINES},
     }
 
-    def along(measure: Callable[[Sequence[Clip], np.ndarray], Estimate], room: str) -> Rows:
+    def along(measure: Callable[[Sequence[LabelledClip], np.ndarray], Estimate], room: str) -> Rows:
         return {
             method: {f"{m} m": measure(test, found[_place(room, m)]) for m in DISTANCES_M}
             for method, found in scores.items()
@@ -88,7 +88,7 @@ def _place(room: str, distance_m: int) -> str:
 def _in_every_place(noises: Sequence[Samples]) -> Hear:
     """Give a clip the same noise and echoes everywhere, so that only the place differs."""
 
-    def hear(clip: Clip) -> dict[str, Samples]:
+    def hear(clip: LabelledClip) -> dict[str, Samples]:
         speech = clip.read()
         return {
             _place(name, distance_m): room.hear(speech, distance_m, noises, seeded(clip))
@@ -100,7 +100,11 @@ def _in_every_place(noises: Sequence[Samples]) -> Hear:
 
 
 def _mixture_scores(
-    bench: Bench, train: Sequence[Clip], test: Sequence[Clip], hear: Hear, sizes: Sequence[int]
+    bench: Bench,
+    train: Sequence[LabelledClip],
+    test: Sequence[LabelledClip],
+    hear: Hear,
+    sizes: Sequence[int],
 ) -> Scores:
     """Return scores of shape (clips, sizes, classes)."""
     noises, frames = steady_noises(bench, "train"), defaultdict(list)

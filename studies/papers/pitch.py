@@ -10,7 +10,7 @@ from wyoming_voice_presence.classify.verdict import CLASSES
 from wyoming_voice_presence.speech.frames import FRAME_SECONDS
 from wyoming_voice_presence.speech.pitch import MAX_PITCH_HZ, MIN_PITCH_HZ, track_pitch
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from . import printed
 from .bench import Bench, progress
@@ -43,7 +43,7 @@ def run(bench: Bench) -> Report:
     test = bench.sample(bench.scored("test"), TEST_CLIPS)
     vowels = bench.sample((c for c in bench.corpus.speech if c.columns.get("pitch_hz")), VOWELS)
 
-    def measured(name: str, clips: list[Clip]) -> dict[str, np.ndarray]:
+    def measured(name: str, clips: list[LabelledClip]) -> dict[str, np.ndarray]:
         table = bench.remember(name, clips, lambda: [medians_hz(c.read()) for c in progress(clips)])
         return dict(zip(TRACKERS, np.array(table).T, strict=True))
 
@@ -59,7 +59,10 @@ def run(bench: Bench) -> Report:
 
 
 def _agreement(
-    whose: str, clips: Sequence[Clip], found: dict[str, np.ndarray], reference_hz: np.ndarray
+    whose: str,
+    clips: Sequence[LabelledClip],
+    found: dict[str, np.ndarray],
+    reference_hz: np.ndarray,
 ) -> Table:
     labels = np.array([clip.label for clip in clips])
     rows: Rows = {}

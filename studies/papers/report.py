@@ -12,7 +12,7 @@ from wyoming_voice_presence.classify.verdict import CHILD, CLASSES
 from wyoming_voice_presence.cli.evaluate import format_table
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 from wyoming_voice_presence.training.scoring import Estimate, recalls
 
 from .bench import MISSED, answers
@@ -46,36 +46,40 @@ def publish(name: str, report: Report, page: Path) -> None:
     page.write_text(before + start + body + end + after, "utf-8")
 
 
-def label_of(clip: Clip) -> str:
+def label_of(clip: LabelledClip) -> str:
     """Return the clip's class."""
     return clip.label
 
 
 def mean_recall(
-    clips: Sequence[Clip], given: Sequence[str], truth: Callable[[Clip], str] = label_of
+    clips: Sequence[LabelledClip],
+    given: Sequence[str],
+    truth: Callable[[LabelledClip], str] = label_of,
 ) -> Estimate:
     """Return the mean recall over the labels that occur."""
     return recalls(list(map(truth, clips)), given, [clip.speaker for clip in clips])["mean"]
 
 
-def share(clips: Sequence[Clip], flags: Sequence[bool] | np.ndarray) -> Estimate:
+def share(clips: Sequence[LabelledClip], flags: Sequence[bool] | np.ndarray) -> Estimate:
     """Return the percentage of clips that are flagged."""
     return mean_recall(clips, [str(bool(flag)) for flag in flags], lambda _: str(True))
 
 
 def accuracy(
-    clips: Sequence[Clip], given: Sequence[str], truth: Callable[[Clip], str] = label_of
+    clips: Sequence[LabelledClip],
+    given: Sequence[str],
+    truth: Callable[[LabelledClip], str] = label_of,
 ) -> Estimate:
     """Return the percentage of clips that are answered rightly."""
     return share(clips, [truth(clip) == answer for clip, answer in zip(clips, given, strict=True)])
 
 
-def three_class_recall(clips: Sequence[Clip], scores: np.ndarray) -> Estimate:
+def three_class_recall(clips: Sequence[LabelledClip], scores: np.ndarray) -> Estimate:
     """Return the mean recall when each clip gets the best of the three classes."""
     return mean_recall(clips, answers(scores))
 
 
-def gain(clips: Sequence[Clip], scores: np.ndarray, baseline: np.ndarray) -> str:
+def gain(clips: Sequence[LabelledClip], scores: np.ndarray, baseline: np.ndarray) -> str:
     """Return the rise in three-class mean recall over a baseline, with its paired interval."""
     # Scoring one's hits together with the other's errors gives (a + 100 - b) / 2.
     pairs = zip(clips, answers(baseline), strict=True)
@@ -84,7 +88,7 @@ def gain(clips: Sequence[Clip], scores: np.ndarray, baseline: np.ndarray) -> str
     return f"{rise:+z.1f} ({low:+z.1f} to {high:+z.1f})"
 
 
-def gender_recall(clips: Sequence[Clip], scores: np.ndarray) -> Estimate:
+def gender_recall(clips: Sequence[LabelledClip], scores: np.ndarray) -> Estimate:
     """Return the mean recall of adults, who each get the better of male and female."""
     adults = [index for index, clip in enumerate(clips) if clip.label != CLASSES[CHILD]]
     return mean_recall([clips[i] for i in adults], answers(scores[adults], CLASSES[:CHILD]))

@@ -10,7 +10,7 @@ from scipy.signal import fftconvolve
 
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.training import acoustics
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from ..common import STEADY_NOISES
 from .bench import Bench
@@ -26,7 +26,7 @@ SHADOW_DB = 10.0
 """How much the body inside the ring dims a sound that comes from behind it."""
 
 
-def seeded(clip: Clip) -> Generator:
+def seeded(clip: LabelledClip) -> Generator:
     """Return the same random numbers whenever this clip is heard."""
     return np.random.default_rng(zlib.crc32(clip.path.name.encode()))
 

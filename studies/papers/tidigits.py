@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wyoming_voice_presence.training.manifest import Clip, Corpus, ManifestError
+from wyoming_voice_presence.training.manifest import Corpus, LabelledClip, ManifestError
 
 LABELS = {"man": "male", "woman": "female", "boy": "child", "girl": "child"}
 SUFFIXES = (".wav", ".sph", ".flac")
@@ -16,7 +16,7 @@ def read(folder: Path) -> Corpus:
         if split in ("train", "test") and group in LABELS and path.suffix.lower() in SUFFIXES:
             speaker = f"{split}/{group}/{speaker}"
             clips.append(
-                Clip(
+                LabelledClip(
                     path=path, label=LABELS[group], split=split, speaker=speaker, corpus="tidigits"
                 )
             )

@@ -15,7 +15,7 @@ from wyoming_voice_presence.classify.verdict import CHILD, CLASSES
 from wyoming_voice_presence.speech.features import log_mel, spectrogram
 from wyoming_voice_presence.speech.frames import Floats
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from . import resnet
 from .bench import Bench, Scores, answers, progress
@@ -34,8 +34,8 @@ class Experiment(NamedTuple):
 
     title: str
     classes: Sequence[str]
-    train: list[Clip]
-    tests: dict[str, list[Clip]]
+    train: list[LabelledClip]
+    tests: dict[str, list[LabelledClip]]
 
 
 def handcrafted(samples: Samples) -> Floats:
@@ -89,10 +89,12 @@ def run(bench: Bench) -> Report:
 
 
 def _experiments(bench: Bench) -> list[Experiment]:
-    def pick(split: str, per_speaker: int, wanted: Callable[[Clip], bool]) -> list[Clip]:
+    def pick(
+        split: str, per_speaker: int, wanted: Callable[[LabelledClip], bool]
+    ) -> list[LabelledClip]:
         return bench.sample(filter(wanted, bench.scored(split)), per_speaker)
 
-    def adults_of(*corpora: str) -> Callable[[Clip], bool]:
+    def adults_of(*corpora: str) -> Callable[[LabelledClip], bool]:
         return lambda clip: clip.corpus in corpora and clip.label != CLASSES[CHILD]
 
     return [
@@ -138,8 +140,8 @@ def _networks(bench: Bench, experiment: Experiment) -> dict[str, Scores]:
     labels = torch.tensor([experiment.classes.index(clip.label) for clip in experiment.train])
     frozen, upper = resnet.pretrained(len(experiment.classes))
 
-    def inputs(clips: Sequence[Clip]) -> dict[str, torch.Tensor]:
-        heard = [(handcrafted(s), picture(s)) for s in map(Clip.read, progress(clips))]
+    def inputs(clips: Sequence[LabelledClip]) -> dict[str, torch.Tensor]:
+        heard = [(handcrafted(s), picture(s)) for s in map(LabelledClip.read, progress(clips))]
         vectors, pictures = (torch.tensor(np.array(column)) for column in zip(*heard, strict=True))
         return {DENSE: vectors, RESNET: _apply(frozen, pictures[:, None].expand(-1, 3, -1, -1))}
 

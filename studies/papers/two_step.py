@@ -20,7 +20,7 @@ from wyoming_voice_presence.speech.frames import Floats
 from wyoming_voice_presence.training.conditions import Conditions
 from wyoming_voice_presence.training.evaluation import Table
 from wyoming_voice_presence.training.fit_mixtures import COMPONENTS, fit_to_frames
-from wyoming_voice_presence.training.manifest import Clip
+from wyoming_voice_presence.training.manifest import LabelledClip
 
 from . import printed
 from .bench import MISSED, Bench, progress
@@ -57,7 +57,7 @@ METHODS = {
 class Outcome(NamedTuple):
     """Each method's answer to each clip, and whether the clip reached the second step."""
 
-    clips: list[Clip]
+    clips: list[LabelledClip]
     answers: dict[str, list[str]]
     close_calls: list[bool]
 
@@ -65,7 +65,7 @@ class Outcome(NamedTuple):
 class Classifiers:
     """All the paper's methods, fitted on the same clips."""
 
-    def __init__(self, clips: Sequence[Clip], *, iterations: int) -> None:
+    def __init__(self, clips: Sequence[LabelledClip], *, iterations: int) -> None:
         classes = [_voiced_frames(clips, label) for label in CLASSES]
         self.curves = _curves([count_pitches(own.pitch_hz) for own in classes])
         self._plain = fit_to_frames(own.plain for own in classes)
@@ -75,7 +75,7 @@ class Classifiers:
             for row, states in (("c", 3), ("d", 16))
         }
 
-    def judge(self, clips: list[Clip], conditions: Conditions, condition: str) -> Outcome:
+    def judge(self, clips: list[LabelledClip], conditions: Conditions, condition: str) -> Outcome:
         """Classify clips as heard in a condition."""
         measured = [
             printed.measure(conditions.apply(condition, clip, clip.read()))
@@ -110,7 +110,7 @@ class Classifiers:
         }
 
 
-def _voiced_frames(clips: Sequence[Clip], label: str) -> printed.Frames:
+def _voiced_frames(clips: Sequence[LabelledClip], label: str) -> printed.Frames:
     own = [clip for clip in clips if clip.label == label]
     measured = [printed.measure(clip.read()) for clip in progress(own)]
     if sum(len(frames.plain) for frames in measured) < COMPONENTS:
@@ -122,7 +122,7 @@ def _curves(pitch_counts: Sequence[Floats]) -> PitchClasses:
     return PitchClasses(np.stack([pitch_density(counts) for counts in pitch_counts]))
 
 
-def _adapted(clips: Sequence[Clip], pitches: Sequence[Floats]) -> list[PitchClasses]:
+def _adapted(clips: Sequence[LabelledClip], pitches: Sequence[Floats]) -> list[PitchClasses]:
     """Return for each clip the users' own curves, from the other half of their clips."""
     halves = np.zeros((2, len(CLASSES), len(BINS_HZ)), np.float32)
     for index, (clip, pitch) in enumerate(zip(clips, pitches, strict=True)):
@@ -142,7 +142,7 @@ def run(bench: Bench) -> Report:
     part = bench.corpus.split("test")
     conditions = Conditions(rooms=part.rooms, noise=part.noise[: 5 if bench.small else None])
 
-    def judged(name: str, clips: list[Clip], condition: str) -> Outcome:
+    def judged(name: str, clips: list[LabelledClip], condition: str) -> Outcome:
         return bench.remember(
             name, train + clips, lambda: fitted.judge(clips, conditions, condition)
         )

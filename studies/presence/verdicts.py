@@ -9,7 +9,7 @@ from pathlib import Path
 from custom_components.voice_presence.presence import Speech
 from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.verdict import Verdict
-from wyoming_voice_presence.training.conditions import Heard
+from wyoming_voice_presence.training.conditions import AnalysedClip
 from wyoming_voice_presence.training.evaluation import Evaluation
 from wyoming_voice_presence.training.households import simulate
 from wyoming_voice_presence.training.manifest import read_corpus
@@ -50,14 +50,14 @@ def families(args: Namespace, count: int, condition: str = "room") -> dict[str, 
     return found
 
 
-def _hear(engine: Engine, folder: Path, split: str, condition: str) -> list[Heard]:
+def _hear(engine: Engine, folder: Path, split: str, condition: str) -> list[AnalysedClip]:
     """Analyse a split, or read back what these weights made of it before."""
     cache = CACHE / f"{engine.model_id}-{split}-{condition}.pickle"
     if not cache.exists():
         evaluation = Evaluation(engine, read_corpus([folder]), split=split, folder=folder)
         CACHE.mkdir(parents=True, exist_ok=True)
         cache.write_bytes(pickle.dumps(evaluation.heard(condition)))
-    heard: list[Heard] = pickle.loads(cache.read_bytes())
+    heard: list[AnalysedClip] = pickle.loads(cache.read_bytes())
     return heard
 
 

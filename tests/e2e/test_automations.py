@@ -213,7 +213,7 @@ async def test_lights_can_be_left_off_by_day(house, monkeypatch):
 
 
 def documented(alias):
-    page = (Path(__file__).parents[2] / "docs/automations.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/guide/automations.md").read_text()
     examples = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", page, re.DOTALL))
     return next(example for example in examples if example["alias"] == alias)
 

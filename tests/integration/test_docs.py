@@ -15,8 +15,8 @@ from .house import notifications
 from .scripted_addon import spell
 
 DOCS = Path(__file__).parents[2] / "docs"
-ACTIONS_PAGE = (DOCS / "actions.md").read_text(encoding="utf-8")
-ENTITIES_PAGE = (DOCS / "entities.md").read_text(encoding="utf-8")
+ACTIONS_PAGE = (DOCS / "reference/actions.md").read_text(encoding="utf-8")
+ENTITIES_PAGE = (DOCS / "reference/entities.md").read_text(encoding="utf-8")
 EXAMPLES = [parse_yaml(text) for text in re.findall(r"```yaml\n(.*?)```", ACTIONS_PAGE, re.DOTALL)]
 
 

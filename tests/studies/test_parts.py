@@ -13,13 +13,13 @@ from studies.papers.hmm import GMMHMM, fit_hmm
 from studies.papers.report import Report, gain, panels, publish
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.training.evaluation import Table
-from wyoming_voice_presence.training.manifest import Clip, Corpus
+from wyoming_voice_presence.training.manifest import Corpus, LabelledClip
 
 ROOM = rooms.Room(reverberation_seconds=0.4, snr_at_1_m_db=20)
 
 
 def clip(speaker, split="test", label="male"):
-    return Clip(path=Path(f"{speaker}.wav"), label=label, split=split, speaker=str(speaker))
+    return LabelledClip(path=Path(f"{speaker}.wav"), label=label, split=split, speaker=str(speaker))
 
 
 def test_distance_fades_the_direct_sound_and_not_the_echoes():
@@ -110,7 +110,7 @@ def test_results_of_older_code_are_forgotten(tmp_path):
 
 
 def test_publishing_replaces_one_study_and_leaves_the_prose(tmp_path):
-    original = (ROOT / "docs/studies.md").read_text("utf-8")
+    original = (ROOT / "docs/development/studies.md").read_text("utf-8")
     page = tmp_path / "studies.md"
     page.write_text(original, "utf-8")
     for name in STUDIES * 2:

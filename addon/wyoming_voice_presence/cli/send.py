@@ -35,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Send the audio, and return after its last verdict."""
     from ..audio.decode import read_blocks
-    from ..server.messages import Kind
-    from ..server.sender import Sender
+    from ..protocol.messages import Kind
+    from ..sources.sender import Sender
 
     token = token_from(args)
     if token is None:

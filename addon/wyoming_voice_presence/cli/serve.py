@@ -38,7 +38,7 @@ def run(
     args: argparse.Namespace, on_ready: Callable[["Hub"], Awaitable[None]] | None = None
 ) -> int:
     """Serve until stopped."""
-    from ..server.service import Settings, serve
+    from ..app import Settings, serve
 
     logging.basicConfig(
         level=args.log_level.upper(), format="%(asctime)s %(levelname)s %(message)s", force=True

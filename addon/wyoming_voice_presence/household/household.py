@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from ..audio import Samples
 from ..classify.engines import Engine
+from ..voices.recognition import Sample, Voices, derive_sample
 from . import formats
 from .archive import Archive, write_archive
 from .errors import HouseholdError
@@ -19,7 +20,6 @@ from .recordings import Recording, excerpt
 from .screening import screen
 from .snapshot import SKIP_REASONS, Enrolment, Snapshot
 from .store import Store
-from .voices import Sample, Voices, derive_sample
 
 _LOGGER = logging.getLogger(__name__)
 

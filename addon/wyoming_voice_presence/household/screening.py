@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .voices import Sample, merge_samples, pitch_overlap
+from ..voices.recognition import Sample, merge_samples, pitch_overlap
 
 MIN_SPEECH_SECONDS = 0.7
 OTHER_PRINT_COSINE = 0.3

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..classify.engines import Engine
+from ..voices.recognition import Profile, Sample, Voices
 from .formats import Index
 from .members import Member
-from .voices import Profile, Sample, Voices
 
 ENOUGH_SPEECH_SECONDS = 10.0
 """Below this, a member is reported to need more samples."""

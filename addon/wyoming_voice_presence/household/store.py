@@ -19,10 +19,10 @@ import numpy as np
 
 from .. import __version__
 from ..audio import Samples
+from ..voices.recognition import Sample
 from . import formats
 from .files import opened_folder, write_atomically
 from .formats import DamagedError, Index
-from .voices import Sample
 
 _STAMP_BYTES = 64
 

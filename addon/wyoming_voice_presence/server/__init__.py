@@ -1,1 +1,1 @@
-"""The Wyoming server: connections, sources and rooms."""
+"""The Wyoming server: its listener, connections, tokens and requests."""

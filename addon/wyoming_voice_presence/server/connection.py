@@ -10,14 +10,23 @@ from wyoming.info import Info
 from wyoming.ping import Pong
 
 from .. import __version__
-from . import limits
-from .health import Source
-from .household_requests import HANDLERS
+from ..hearing.overheard import OverheardStream
+from ..hearing.source import Source
+from ..hearing.streams import CommandStream, PcmFeed, RecordingStream, Stream
+from ..protocol import limits
+from ..protocol.framing import Link
+from ..protocol.messages import (
+    AUDIO_START,
+    CONFIGURE,
+    FILE,
+    PROTOCOL,
+    Kind,
+    Refused,
+    Request,
+    as_refusal,
+)
 from .hub import Hub
-from .link import Link
-from .messages import AUDIO_START, CONFIGURE, FILE, PROTOCOL, Kind, Refused, Request, as_refusal
-from .overheard import OverheardStream
-from .streams import CommandStream, PcmFeed, RecordingStream, Stream
+from .requests import HANDLERS
 from .tokens import Role
 
 _LOGGER = logging.getLogger(__name__)

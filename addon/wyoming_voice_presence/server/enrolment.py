@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 from ..household.errors import HouseholdError
 from ..household.recordings import Recording
 from ..household.screening import screen
-from ..household.voices import derive_sample
-from .messages import Refused
+from ..protocol.messages import Refused
+from ..voices.recognition import derive_sample
 
 if TYPE_CHECKING:
     from .hub import Hub

@@ -13,15 +13,15 @@ from wyoming.event import Event
 from ..audio import Samples
 from ..classify.verdict import SpeakerClass
 from ..errors import VoicePresenceError
+from ..hearing.arbiter import Arbiter
+from ..hearing.recent import Heard, Recent
+from ..hearing.rooms import Room, Rooms
+from ..hearing.scheduler import Analyser
+from ..hearing.source import Source
 from ..household.household import Household
-from . import limits
-from .analyser import Analyser
-from .arbiter import Arbiter
-from .health import Source
-from .link import Link
-from .messages import Kind
-from .recent import Heard, Recent
-from .rooms import Room, Rooms
+from ..protocol import limits
+from ..protocol.framing import Link
+from ..protocol.messages import Kind
 from .tokens import Tokens
 
 if TYPE_CHECKING:

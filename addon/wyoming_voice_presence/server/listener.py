@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from ..errors import VoicePresenceError
-from . import limits
+from ..protocol import limits
+from ..protocol.framing import Link, reason
+from ..protocol.messages import Refused
 from .connection import Connection
 from .hub import Hub
-from .link import Link, reason
-from .messages import Refused
 from .tokens import Role
 
 

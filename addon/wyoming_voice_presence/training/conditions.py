@@ -14,15 +14,15 @@ from ..classify.evidence import Evidence
 from ..speech.frames import HOP, windows
 from ..speech.utterances import Utterance, find_utterances
 from . import acoustics
-from .manifest import Clip
+from .manifest import LabelledClip
 
 CONDITIONS = ("close", "room", "short", "far", "telephone")
 
 
-class Heard(NamedTuple):
+class AnalysedClip(NamedTuple):
     """A clip with what an engine measured of it in one condition."""
 
-    clip: Clip
+    clip: LabelledClip
     evidence: list[Evidence]
 
 
@@ -32,10 +32,10 @@ class Conditions:
     Without measured rooms or recorded noise, simulated ones stand in.
     """
 
-    def __init__(self, *, rooms: Sequence[Clip], noise: Sequence[Clip]) -> None:
+    def __init__(self, *, rooms: Sequence[LabelledClip], noise: Sequence[LabelledClip]) -> None:
         self._room_clips, self._noise_clips = rooms, noise
 
-    def apply(self, condition: str, clip: Clip, samples: Samples) -> Samples:
+    def apply(self, condition: str, clip: LabelledClip, samples: Samples) -> Samples:
         """Return a clip's samples as heard in one of `CONDITIONS`."""
         rng = np.random.default_rng(zlib.crc32(f"{condition} {clip.path.name}".encode()))
         match condition:
@@ -62,17 +62,17 @@ class Conditions:
     def hear(
         self,
         analyse: Callable[[Utterance], Evidence],
-        clips: Sequence[Clip],
+        clips: Sequence[LabelledClip],
         conditions: Iterable[str],
         title: str = "Listening",
-    ) -> dict[str, list[Heard]]:
+    ) -> dict[str, list[AnalysedClip]]:
         """Pass each clip through the whole pipeline in each condition."""
-        heard: dict[str, list[Heard]] = {condition: [] for condition in conditions}
+        heard: dict[str, list[AnalysedClip]] = {condition: [] for condition in conditions}
         for clip in tqdm(clips, title, unit="clip", disable=None, leave=False):
             samples = clip.read()
             for condition, results in heard.items():
                 utterances = find_utterances([self.apply(condition, clip, samples)])
-                results.append(Heard(clip, [analyse(utterance) for utterance in utterances]))
+                results.append(AnalysedClip(clip, [analyse(utterance) for utterance in utterances]))
         return heard
 
     @cached_property

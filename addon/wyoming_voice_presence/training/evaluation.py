@@ -11,13 +11,13 @@ import numpy as np
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
 from . import households, meetings
-from .conditions import CONDITIONS, Conditions, Heard
-from .manifest import Clip, Corpus, corpora_with_children
+from .conditions import CONDITIONS, AnalysedClip, Conditions
+from .manifest import Corpus, LabelledClip, corpora_with_children
 from .scoring import Estimate, likeliest, percent, recalls
 
 HOUSEHOLDS = 200
 Row = dict[str, Estimate | float | int | None]
-Judged = list[tuple[Clip, Verdict]]
+Judged = list[tuple[LabelledClip, Verdict]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Evaluation:
         scored = [clip for clip in part.speech if clip.scored]
         family = [clip for clip in scored if clip.corpus in with_children]
         unseen = corpus.split("unseen").speech if split == "test" else []
-        self._sets: dict[str, tuple[list[Clip], str]] = {
+        self._sets: dict[str, tuple[list[LabelledClip], str]] = {
             **{condition: (family, condition) for condition in CONDITIONS},
             "adults": ([clip for clip in scored if clip.corpus not in with_children], "close"),
             "unseen": ([clip for clip in unseen if clip.scored], "close"),
@@ -65,7 +65,7 @@ class Evaluation:
         tables = (make() for name, make in makers.items() if name in ("recall", *sections))
         yield from (table for table in tables if table.rows)
 
-    def _heard(self, name: str) -> list[Heard]:
+    def _heard(self, name: str) -> list[AnalysedClip]:
         clips, condition = self._sets[name]
         return self._conditions.hear(self._engine.analyse, clips, [condition], name)[condition]
 
@@ -108,7 +108,7 @@ class Evaluation:
 
     def _commands(self) -> Table:
         files = sorted(self._folder.glob("commands/*"))
-        recordings = ([Clip(path=file, label="", split="test").read()] for file in files)
+        recordings = ([LabelledClip(path=file, label="", split="test").read()] for file in files)
         found = [self._engine.speech_parts(self._engine.analyse_recording(r)) for r in recordings]
         row: Row = {"found as speech": sum(map(bool, found)), "clips": len(files)}
         return Table("Real commands", {"commands": row} if files else {})
@@ -156,7 +156,7 @@ def _calibration_error(judged: Judged) -> float | None:
     return 100 * float(np.abs(gaps).sum()) / len(sizes)
 
 
-def _age_band(clip: Clip) -> str:
+def _age_band(clip: LabelledClip) -> str:
     if clip.label != "child" or clip.age is None:
         return clip.label
     return "child under 10" if clip.age < 10 else "child, 10 to 12"

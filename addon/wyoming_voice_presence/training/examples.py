@@ -19,7 +19,7 @@ from ..audio import SAMPLE_RATE_HZ, Samples
 from ..classify.verdict import CHILD, FEMALE, MALE
 from ..speech.utterances import find_utterances
 from . import acoustics
-from .manifest import Clip, Corpus, ManifestError, corpora_with_children
+from .manifest import Corpus, LabelledClip, ManifestError, corpora_with_children
 
 NOT_SPEECH = 3
 """The fourth class, after those of `CLASSES`."""
@@ -169,7 +169,7 @@ class Examples:
         return acoustics.random_microphone(samples, rng)
 
 
-def _pools(speech: list[Clip], recipes: Sequence[Recipe]) -> list[_Pool]:
+def _pools(speech: list[LabelledClip], recipes: Sequence[Recipe]) -> list[_Pool]:
     """Find each recipe's speakers, weighted by the square root of their clip count."""
     with_children = corpora_with_children(speech)
     pools = []

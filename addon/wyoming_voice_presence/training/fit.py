@@ -9,7 +9,7 @@ from ..classify.network import Network
 from .examples import MIXTURE_RECIPES, Examples
 from .fit_calibration import HeldOut, dev_speech, fit_calibration, with_match_weights
 from .fit_mixtures import fit_mixtures, fit_pitch_density
-from .manifest import Clip, Corpus
+from .manifest import Corpus, LabelledClip
 
 MIXTURE_TERMS = ("frame_counts",)
 NETWORK_TERMS = ("network",)
@@ -31,16 +31,18 @@ def fit_two_step(corpus: Corpus, output: Path, *, count: int) -> None:
     calibration.save(output / calibration_file("two_step"))
 
 
-def _folds(corpus: Corpus) -> list[list[Clip]]:
+def _folds(corpus: Corpus) -> list[list[LabelledClip]]:
     """Deal the training speakers into folds, with a bounded number of each corpus and class.
 
     A dev split holds too few women and children to say how far pitch can be trusted.
     """
-    groups: dict[tuple[str, str], dict[str, list[Clip]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[tuple[str, str], dict[str, list[LabelledClip]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for clip in corpus.split("train").speech:
         if clip.scored:
             groups[clip.corpus, clip.label][clip.speaker].append(clip)
-    folds: list[list[Clip]] = [[] for _ in range(FOLDS)]
+    folds: list[list[LabelledClip]] = [[] for _ in range(FOLDS)]
     for speakers in groups.values():
         if len(speakers) >= FOLDS:
             for index, clips in enumerate(list(speakers.values())[: FOLDS * FOLD_SPEAKERS]):

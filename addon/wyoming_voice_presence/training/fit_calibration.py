@@ -14,11 +14,11 @@ from ..classify.engines import Engine
 from ..classify.evidence import Part, pool
 from ..classify.pitch_votes import PitchClasses
 from ..classify.verdict import CLASSES, SpeakerClass
-from ..household.voices import derive_sample, match_cues, merge_samples
 from ..speech.frames import Floats
-from .conditions import CONDITIONS, Conditions, Heard
+from ..voices.recognition import derive_sample, match_cues, merge_samples
+from .conditions import CONDITIONS, AnalysedClip, Conditions
 from .households import ENROLLED_CLIPS
-from .manifest import Clip, Corpus, ManifestError, corpora_with_children
+from .manifest import Corpus, LabelledClip, ManifestError, corpora_with_children
 
 MISSED_SPEECH_COST = 8.0
 """How much worse it is to miss an utterance than to give a class to a noise."""
@@ -27,7 +27,7 @@ SHRINKAGE, MATCH_SHRINKAGE = 2e-3, 1e-5
 """Keeps the numbers small, since the held-out speakers are few."""
 
 
-def dev_speech(corpus: Corpus) -> list[Clip]:
+def dev_speech(corpus: Corpus) -> list[LabelledClip]:
     """Return the clips to calibrate on. A corpus with none of some class is refused."""
     speech = [clip for clip in corpus.split("dev").speech if clip.scored]
     if missing := set(CLASSES) - {clip.label for clip in speech}:
@@ -42,8 +42,8 @@ def dev_speech(corpus: Corpus) -> list[Clip]:
 class HeldOut:
     """Speech and noise, as heard by analysers that were not fitted on them."""
 
-    speech: Mapping[str, list[Heard]]
-    noise: list[Heard]
+    speech: Mapping[str, list[AnalysedClip]]
+    noise: list[AnalysedClip]
 
     @classmethod
     def hear(cls, analyser: Analyser, corpus: Corpus) -> "HeldOut":
@@ -53,14 +53,14 @@ class HeldOut:
         held_out.add(analyser, corpus, dev_speech(corpus))
         return held_out
 
-    def add(self, analyser: Analyser, corpus: Corpus, clips: Sequence[Clip]) -> None:
+    def add(self, analyser: Analyser, corpus: Corpus, clips: Sequence[LabelledClip]) -> None:
         """Hear more speakers, with an analyser that was not fitted on them."""
         heard = _conditions(corpus).hear(analyser.analyse, clips, CONDITIONS, "Calibrating")
         for condition, results in heard.items():
             self.speech[condition].extend(results)
 
     @property
-    def all_speech(self) -> list[Heard]:
+    def all_speech(self) -> list[AnalysedClip]:
         """Return the speech of all conditions."""
         return [heard for results in self.speech.values() for heard in results]
 
@@ -101,7 +101,7 @@ def fit_calibration(
     )
 
 
-def _best_scores(results: list[Heard]) -> np.ndarray:
+def _best_scores(results: list[AnalysedClip]) -> np.ndarray:
     scores = ([part.speech_score for e in found for part in e.parts] for _, found in results)
     return np.array([max(each) for each in scores if each])
 
@@ -117,7 +117,7 @@ def _speech_bar(speech: np.ndarray, noise: np.ndarray) -> float:
     return round(min(float(bars[smooth.argmin(), 0]), highest), 3)
 
 
-def _balance(clips: list[Clip]) -> np.ndarray:
+def _balance(clips: list[LabelledClip]) -> np.ndarray:
     """Weigh the classes equally, and within each, corpora with children equally with the rest."""
     with_children = corpora_with_children(clips)
     groups = [(clip.label, clip.corpus in with_children) for clip in clips]

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
-from ..household.voices import Profile, Voices, derive_sample
-from .conditions import Heard
-from .manifest import Clip
+from ..voices.recognition import Profile, Voices, derive_sample
+from .conditions import AnalysedClip
+from .manifest import LabelledClip
 from .scoring import likeliest, percent
 
 ENROLLED_CLIPS = 5
@@ -22,7 +22,7 @@ GUEST_CLIPS = 10
 class Trial(NamedTuple):
     """One utterance in a household. A member's name is their speaker id."""
 
-    clip: Clip
+    clip: LabelledClip
     enrolled: bool
     verdict: Verdict
     unadapted: Verdict
@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 
 
 def simulate(
-    engine: Engine, close: Sequence[Heard], heard: Sequence[Heard], *, count: int
+    engine: Engine, close: Sequence[AnalysedClip], heard: Sequence[AnalysedClip], *, count: int
 ) -> Iterator[list[Trial]]:
     """Yield each household's trials, or none if the speakers are too few to leave guests.
 

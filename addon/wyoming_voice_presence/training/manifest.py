@@ -31,7 +31,7 @@ class ManifestError(VoicePresenceError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Clip:
+class LabelledClip:
     """One recording: speech, a noise or a room response."""
 
     path: Path
@@ -62,9 +62,9 @@ class Clip:
 class Corpus:
     """Speech, with the noises and room responses that go with it."""
 
-    speech: list[Clip]
-    noise: list[Clip]
-    rooms: list[Clip]
+    speech: list[LabelledClip]
+    noise: list[LabelledClip]
+    rooms: list[LabelledClip]
 
     def split(self, *names: str) -> "Corpus":
         """Return the part in these splits."""
@@ -72,7 +72,7 @@ class Corpus:
         return Corpus(*([clip for clip in part if clip.split in names] for part in parts))
 
 
-def corpora_with_children(clips: Iterable[Clip]) -> set[str]:
+def corpora_with_children(clips: Iterable[LabelledClip]) -> set[str]:
     """Return the corpora in which adults and children share microphones and prompts."""
     return {clip.corpus for clip in clips if clip.label == "child"}
 
@@ -139,11 +139,11 @@ def _folder_rows(folder: Path) -> Iterator[tuple[str, dict[str, str]]]:
             yield str(file), row
 
 
-def _speech_clip(folder: Path, place: str, row: dict[str, str]) -> Clip:
+def _speech_clip(folder: Path, place: str, row: dict[str, str]) -> LabelledClip:
     path = _path(folder, place, row)
     label = row.get("label", "").lower()
     speaker = row.get("speaker") or row["path"]
-    return Clip(
+    return LabelledClip(
         path=path,
         label=_one_of(LABELS, _LABEL_ALIASES.get(label, label), "label", place),
         split=_one_of(SPLITS, row.get("split") or "test", "split", place),
@@ -163,7 +163,7 @@ def _age(text: str, place: str) -> float | None:
     return float(text.replace(",", "."))
 
 
-def _hold_out(speech: list[Clip]) -> list[Clip]:
+def _hold_out(speech: list[LabelledClip]) -> list[LabelledClip]:
     """Share the speakers that have no split between `train` and `dev`, class by class."""
     held_out = set()
     for label in LABELS:
@@ -177,9 +177,11 @@ def _hold_out(speech: list[Clip]) -> list[Clip]:
     ]
 
 
-def _sound_clip(folder: Path, place: str, row: dict[str, str]) -> Clip:
+def _sound_clip(folder: Path, place: str, row: dict[str, str]) -> LabelledClip:
     split = _one_of(SPLITS, row.get("split", ""), "split", place)
-    return Clip(path=_path(folder, place, row), label=row.get("kind", ""), split=split, columns=row)
+    return LabelledClip(
+        path=_path(folder, place, row), label=row.get("kind", ""), split=split, columns=row
+    )
 
 
 def _path(folder: Path, place: str, row: dict[str, str]) -> Path:
@@ -196,7 +198,7 @@ def _one_of(allowed: tuple[str, ...], value: str, column: str, place: str) -> st
     return value.lower()
 
 
-def _check_speakers(speech: list[Clip]) -> None:
+def _check_speakers(speech: list[LabelledClip]) -> None:
     """Refuse a speaker in two splits, which would flatter every score."""
     splits: dict[str, str] = {}
     for clip in speech:

@@ -10,10 +10,10 @@ from typing import Any
 from aiohttp import BodyPartReader, web
 from aiohttp.http import HttpProcessingError
 
-from ..server import limits
-from ..server.household_requests import HANDLERS
+from ..protocol import limits
+from ..protocol.messages import Refused, Request, as_refusal
 from ..server.hub import Hub
-from ..server.messages import Refused, Request, as_refusal
+from ..server.requests import HANDLERS
 from . import views
 
 _KEPT_RECORDINGS = 8

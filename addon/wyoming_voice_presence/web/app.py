@@ -11,9 +11,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from ..errors import VoicePresenceError
+from ..protocol.framing import reason
+from ..protocol.messages import Refused, as_refusal
 from ..server.hub import Hub
-from ..server.link import reason
-from ..server.messages import Refused, as_refusal
 from .api import Api
 
 _LOGGER = logging.getLogger(__name__)

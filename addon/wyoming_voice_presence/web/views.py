@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES
+from ..hearing.recent import Heard
 from ..household.formats import clip_id, encode_clip
 from ..household.recordings import excerpt
 from ..household.snapshot import Snapshot
-from ..server.recent import Heard
 
 _TRACE_POINTS = 240
 _CURVE_EDGES_HZ = np.geomspace(65, 520, 97)

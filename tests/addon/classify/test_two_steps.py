@@ -12,7 +12,7 @@ from wyoming_voice_presence.classify.mixtures import Mixtures, frame_counts
 from wyoming_voice_presence.classify.pitch_votes import BINS_HZ, count_pitches, majority
 from wyoming_voice_presence.classify.verdict import CHILD, FEMALE, MALE, NO_SPEECH, Verdict
 from wyoming_voice_presence.errors import VoicePresenceError
-from wyoming_voice_presence.household.pitch_adaptation import adapt_pitch
+from wyoming_voice_presence.voices.pitch_adaptation import adapt_pitch
 
 CURVES = load_engine("two_step").pitch_classes
 

@@ -7,7 +7,7 @@ from tests.corpus import voice
 from tests.sounds import hiss
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.household.screening import screen
-from wyoming_voice_presence.household.voices import Profile, Voices, derive_sample
+from wyoming_voice_presence.voices.recognition import Profile, Voices, derive_sample
 
 
 @cache

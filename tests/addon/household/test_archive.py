@@ -19,7 +19,7 @@ from wyoming_voice_presence.household.members import (
     MAX_SAMPLES,
     Roster,
 )
-from wyoming_voice_presence.server.limits import UPLOAD_BYTES
+from wyoming_voice_presence.protocol.limits import UPLOAD_BYTES
 
 from .home import contents, engine, names, said, sample_ids
 

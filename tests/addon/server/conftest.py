@@ -11,11 +11,11 @@ from wyoming.event import Event, async_read_event, async_write_event
 
 from tests.addon_process import HOST
 from tests.corpus import voice
+from wyoming_voice_presence.app import running
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.classify.engines import load_engine
 from wyoming_voice_presence.server.hub import Hub
-from wyoming_voice_presence.server.service import running
 
 TOKEN = "test-token"
 FORMAT = {"rate": 16000, "width": 2, "channels": 1}

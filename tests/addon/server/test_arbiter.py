@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from wyoming_voice_presence.server.arbiter import Arbiter, Trace
+from wyoming_voice_presence.hearing.arbiter import Arbiter, Trace
 
 from .conftest import speech
 

@@ -15,10 +15,10 @@ from wyoming.event import Event, write_event
 
 from tests.addon_process import HOST
 from tests.devices import until
-from wyoming_voice_presence.server import limits
-from wyoming_voice_presence.server.household_requests import HANDLERS
-from wyoming_voice_presence.server.link import FrameParser
-from wyoming_voice_presence.server.messages import Refused, Reply
+from wyoming_voice_presence.protocol import limits
+from wyoming_voice_presence.protocol.framing import FrameParser
+from wyoming_voice_presence.protocol.messages import Refused, Reply
+from wyoming_voice_presence.server.requests import HANDLERS
 
 from .conftest import FORMAT, TOKEN, quiet, speech
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.addon_process import HOST
 from wyoming_voice_presence.errors import VoicePresenceError
-from wyoming_voice_presence.server import limits
+from wyoming_voice_presence.protocol import limits
 from wyoming_voice_presence.web import serve_page
 from wyoming_voice_presence.web.api import Api
 from wyoming_voice_presence.web.app import TOKEN_HEADER

@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 
 from tests.devices import Air, Camera, Microphone, until
-from wyoming_voice_presence.server import limits, sources
-from wyoming_voice_presence.server.health import without_secrets
+from wyoming_voice_presence.hearing.source import without_secrets
+from wyoming_voice_presence.protocol import limits
+from wyoming_voice_presence.sources import pulling
 
 from .conftest import speech
 
 
 @pytest.fixture(autouse=True)
 def _quick_retries(monkeypatch):
-    monkeypatch.setattr(sources, "_FIRST_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(pulling, "_FIRST_RETRY_SECONDS", 0.05)
 
 
 def words(person):

@@ -10,9 +10,9 @@ import soxr
 from tests.corpus import voice
 from tests.devices import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
-from wyoming_voice_presence.server import limits
-from wyoming_voice_presence.server.overheard import Pace
-from wyoming_voice_presence.server.rooms import Rooms
+from wyoming_voice_presence.hearing.overheard import Pace
+from wyoming_voice_presence.hearing.rooms import Rooms
+from wyoming_voice_presence.protocol import limits
 
 from .conftest import quiet, speech, talk
 

@@ -1,0 +1,1 @@
+"""Rooms and their streams of audio, from samples to verdicts."""

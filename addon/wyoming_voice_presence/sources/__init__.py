@@ -1,0 +1,1 @@
+"""Bringing audio in from microphones and cameras."""

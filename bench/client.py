@@ -10,8 +10,8 @@ from wyoming.audio import AudioChunk, AudioStop
 from wyoming.event import Event
 
 from demo.addon import Addon
-from demo.assist import CHUNK_BYTES, FORMAT
 from demo.processes import HOST, PATIENCE_SECONDS, DemoError
+from harness.assist import CHUNK_BYTES, FORMAT
 from wyoming_voice_presence.protocol.framing import Link
 from wyoming_voice_presence.protocol.messages import PROTOCOL
 from wyoming_voice_presence.training.manifest import LabelledClip

@@ -5,8 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.assist import Satellite, ScriptedSpeech
+
 from .addon import Addon
-from .assist import Satellite, ScriptedSpeech
 from .home_assistant import HomeAssistant
 from .processes import HOST
 

@@ -15,7 +15,7 @@ from urllib.request import Request, urlopen
 
 import yaml
 
-from tests.addon_process import HOST, PATIENCE_SECONDS, free_port
+from harness.addon import HOST, PATIENCE_SECONDS, free_port
 
 REPOSITORY = Path(__file__).parents[1]
 ADDON = REPOSITORY / "addon"

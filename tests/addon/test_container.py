@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.addon_process import HOST
+from harness.addon import HOST
 from tests.supervisor import ADDON, Supervisor, container, write_options
 
 ENTRY_POINT = [sys.executable, "-m", "wyoming_voice_presence.container"]

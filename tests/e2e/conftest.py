@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from demo.assist import Satellite, ScriptedSpeech
-from tests.addon_process import AddonProcess
+from harness.addon import AddonProcess
+from harness.assist import Satellite, ScriptedSpeech
 
 from .house import AREAS, House
 

@@ -14,8 +14,8 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from demo.assist import Satellite, ScriptedSpeech
-from tests.addon_process import AddonProcess
+from harness.addon import AddonProcess
+from harness.assist import Satellite, ScriptedSpeech
 from tests.clear_speech import ENROLLED_CLIPS
 from tests.corpus import voice
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 from aiohttp import web
 
-from tests.addon_process import HOST
+from harness.addon import HOST
 
 PREFIX = "/api/hassio_ingress/Zx81"
 PANEL = f"""<!doctype html>

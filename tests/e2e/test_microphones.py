@@ -13,9 +13,9 @@ from wyoming.event import async_write_event
 from wyoming.info import Info, WakeModel, WakeProgram
 from wyoming.pipeline import PipelineStage, RunPipeline
 
-from demo.assist import ABOUT, Device, Satellite
+from harness.assist import ABOUT, Device, Satellite
+from harness.devices import Air, Camera, Microphone
 from tests.corpus import voice
-from tests.devices import Air, Camera, Microphone
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.addon_process import HOST, AddonProcess
+from harness.addon import HOST, AddonProcess
 from tests.corpus import voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16

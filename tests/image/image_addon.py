@@ -6,7 +6,7 @@ import subprocess
 
 import yaml
 
-from tests.addon_process import HOST
+from harness.addon import HOST
 from tests.corpus import voice
 from tests.image.conftest import output_of
 from tests.supervisor import REPOSITORY, Supervisor, container, write_options

@@ -15,7 +15,7 @@ from homeassistant.setup import async_setup_component
 from custom_components.voice_presence import enrolment
 from custom_components.voice_presence.const import DOMAIN
 from custom_components.voice_presence.services import ACTIONS
-from tests.addon_process import AddonProcess
+from harness.addon import AddonProcess
 from tests.corpus import voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.devices import Air, Camera, Microphone
+from harness.devices import Air, Camera, Microphone
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16

@@ -12,9 +12,9 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from bench.client import enroll, request
 from demo.processes import HOST, free_port, until
-from tests.addon_process import cli
+from harness.addon import cli
+from harness.devices import Camera
 from tests.corpus import voice
-from tests.devices import Camera
 
 SHARES = {"add-on": 40, "Home Assistant": 12, "microphone": 16, "camera": 16, "send": 16}
 ROOMS = {"microphone": "kitchen", "camera": "bedroom", "send": "living_room"}

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.addon_process import cli
+from harness.addon import cli
 from tests.corpus import voice
 from tests.sounds import encode, silence
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.addon_process import AddonProcess, cli
+from harness.addon import AddonProcess, cli
 from tests.corpus import voice
 from wyoming_voice_presence.cli import main
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from wyoming.event import Event, async_read_event, async_write_event
 
-from tests.addon_process import HOST
+from harness.addon import HOST
 from tests.corpus import voice
 from wyoming_voice_presence.app import running
 from wyoming_voice_presence.audio.decode import read_audio

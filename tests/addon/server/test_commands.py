@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.addon_process import HOST, AddonProcess, cli, free_port
+from harness.addon import HOST, AddonProcess, cli, free_port
 from tests.corpus import voice
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.errors import VoicePresenceError

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from wyoming.event import Event, write_event
 
-from tests.addon_process import HOST
-from tests.devices import until
+from harness.addon import HOST
+from harness.waiting import until
 from wyoming_voice_presence.protocol import limits
 from wyoming_voice_presence.protocol.framing import FrameParser
 from wyoming_voice_presence.protocol.messages import Refused, Reply

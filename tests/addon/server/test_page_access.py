@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import aiohttp
 import pytest
 
-from tests.addon_process import HOST
+from harness.addon import HOST
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.protocol import limits
 from wyoming_voice_presence.web import serve_page

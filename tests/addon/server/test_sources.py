@@ -7,7 +7,8 @@ import logging
 import numpy as np
 import pytest
 
-from tests.devices import Air, Camera, Microphone, until
+from harness.devices import Air, Camera, Microphone
+from harness.waiting import until
 from wyoming_voice_presence.hearing.source import without_secrets
 from wyoming_voice_presence.protocol import limits
 from wyoming_voice_presence.sources import pulling

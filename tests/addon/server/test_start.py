@@ -1,6 +1,6 @@
 """A server that is ready has nothing left to load."""
 
-from tests.addon_process import AddonProcess
+from harness.addon import AddonProcess
 from tests.corpus import voice
 
 

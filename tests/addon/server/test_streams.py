@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import soxr
 
+from harness.waiting import until
 from tests.corpus import voice
-from tests.devices import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.hearing.overheard import Pace
 from wyoming_voice_presence.hearing.rooms import Rooms

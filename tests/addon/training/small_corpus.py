@@ -3,7 +3,7 @@
 import csv
 import subprocess
 
-from tests.addon_process import cli
+from harness.addon import cli
 from tests.corpus import corpus_path, rows
 
 

@@ -12,19 +12,11 @@ import soxr
 from wyoming.audio import AudioChunk
 from wyoming.event import async_write_event
 
-from tests.addon_process import HOST, free_port
+from harness.addon import HOST, free_port
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.audio.pcm import to_pcm16
 
 BLOCK_SAMPLES = 1024
-
-
-async def until(condition, seconds=60):
-    """Wait for a condition, and return its value."""
-    async with asyncio.timeout(seconds):
-        while not (value := condition()):
-            await asyncio.sleep(0.02)
-    return value
 
 
 class Air:

@@ -15,11 +15,10 @@ from wyoming.ping import Pong
 from wyoming.pipeline import PipelineStage, RunPipeline
 from wyoming.snd import Played
 
+from demo.processes import HOST, PATIENCE_SECONDS, DemoError
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
-
-from .processes import HOST, PATIENCE_SECONDS, DemoError
 
 FORMAT = (SAMPLE_RATE_HZ, 2, 1)
 CHUNK_BYTES = 2048

@@ -1,0 +1,1 @@
+"""What the demo, tests, benchmarks and studies share."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from .model import Outcome, RoomSettings, RoomState, Speech
 from .motion import Motion, Sensor
-from .room import Room, Voice
+from .room import RoomPresence, Tally
 
 STATE_VERSION = 1
 
@@ -28,7 +28,7 @@ class Home:
         now: float,
         stored: Mapping[str, Any] | None = None,
     ) -> None:
-        self._rooms: dict[str, Room] = {}
+        self._rooms: dict[str, RoomPresence] = {}
         # Our time never runs backwards. It leads the caller's by all the steps back that it took.
         self._time = now
         self._lead_seconds = 0.0
@@ -42,7 +42,7 @@ class Home:
     def configure(self, rooms: Mapping[str, RoomSettings], now: float) -> None:
         """Add, remove and retune rooms. Those that stay keep their state."""
         self.advance(now)
-        self._rooms = {key: self._rooms.get(key) or Room(rooms[key]) for key in rooms}
+        self._rooms = {key: self._rooms.get(key) or RoomPresence(rooms[key]) for key in rooms}
         for key, room in self._rooms.items():
             room.settings = rooms[key]
         self.advance(now)
@@ -145,8 +145,8 @@ class Home:
             sensors = {name: Sensor(**sensor) for name, sensor in data["motion"]["sensors"].items()}
             motion = Motion(sensors, data["motion"]["ended_at"])
             motion.update(dict.fromkeys(sensors), lost_at)
-            voices = {name: Voice(**voice) for name, voice in data["voices"].items()}
-            self._rooms[key] = Room(rooms[key], motion, data["speech_at"], voices)
+            voices = {name: Tally(**voice) for name, voice in data["voices"].items()}
+            self._rooms[key] = RoomPresence(rooms[key], motion, data["speech_at"], voices)
 
     def _leave_other_rooms(self, member: str | None, room_id: str | None) -> None:
         for key, room in self._rooms.items():

@@ -1,7 +1,7 @@
 """What goes into the rules of presence, and what comes out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 
@@ -25,6 +25,13 @@ class RoomSettings:
     """An unavailable motion sensor keeps its last state this long."""
 
 
+DEFAULT_TIMES: dict[str, float] = asdict(RoomSettings())
+"""Every time that a user can set, with the value that a new room starts from."""
+
+AUTOMATIC_TIMES = ("motion_hold_seconds", "speech_hold_seconds", "stranger_window_seconds")
+"""The times that the rules adapt by themselves, unless the user has set them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Speech:
     """A verdict, and how its utterance was heard."""
@@ -33,8 +40,20 @@ class Speech:
     age_group: str | None
     probabilities: Mapping[str, float]
     member: str | None = None
+    """The member's id."""
     speech_seconds: float = 0.0
+    """The length of the speech, without its pauses."""
+    seconds: float = 0.0
+    """The length of the utterance, with its pauses."""
+    age_seconds: float = 0.0
+    """How long ago the utterance ended."""
+    utterance_id: str | None = None
     is_command: bool = False
+
+    def span(self, now: float) -> tuple[float, float]:
+        """Return when the utterance began and ended, if its verdict arrives now."""
+        ended_at = now - self.age_seconds
+        return ended_at - max(self.seconds, self.speech_seconds), ended_at
 
 
 class Outcome(StrEnum):

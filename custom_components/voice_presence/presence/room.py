@@ -20,7 +20,7 @@ takes this many named utterances running to occupy an empty room."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Voice:
+class Tally:
     """What a room has heard of one member, or of strangers."""
 
     heard_at: float
@@ -42,21 +42,21 @@ class Loudspeaker:
 
     def overlaps(self, speech: Speech, now: float) -> bool:
         """Return whether it may have sounded during an utterance whose verdict arrives now."""
-        return now - VERDICT_DELAY_SECONDS - speech.speech_seconds < self.sounded_until
+        return speech.span(now)[0] - VERDICT_DELAY_SECONDS < self.sounded_until
 
 
 @dataclass
-class Room:
+class RoomPresence:
     """One room. Call `advance` before anything else that happens at a later time."""
 
     settings: RoomSettings
     motion: Motion = field(default_factory=Motion)
     speech_at: float | None = None
-    voices: dict[str, Voice] = field(default_factory=dict)
+    voices: dict[str, Tally] = field(default_factory=dict)
     media: Loudspeaker = field(default_factory=Loudspeaker)
     satellite: Loudspeaker = field(default_factory=Loudspeaker)
-    before_last_utterance: tuple[str, Voice | None] | None = None
-    names_owed: int = 0
+    before_last_utterance: tuple[str, Tally | None] | None = None
+    names_still_needed: int = 0
 
     @property
     def clears_at(self) -> float:
@@ -103,10 +103,11 @@ class Room:
         if outcome is Outcome.OWN_VOICE:
             return outcome
         self.before_last_utterance = None
+        said_at = speech.span(now)[1]
         if outcome is Outcome.ACCEPTED:
-            self.speech_at = now
+            self.speech_at = max(self.speech_at or said_at, said_at)
         if outcome is not Outcome.IGNORED:
-            self._add_evidence(speech, now, may_be_adult=outcome is Outcome.ACCEPTED)
+            self._add_evidence(speech, said_at, may_be_adult=outcome is Outcome.ACCEPTED)
         return outcome
 
     def correct(self, speech: Speech, now: float) -> bool:
@@ -136,13 +137,15 @@ class Room:
             return Outcome.OWN_VOICE
         is_over_media = self.media.overlaps(speech, now)
         if speech.member is not None:
-            self.names_owed = max(self.names_owed - 1, 0) if is_over_media else 0
+            self.names_still_needed = max(self.names_still_needed - 1, 0) if is_over_media else 0
             return (
-                Outcome.IGNORED if self.names_owed and now >= self.clears_at else Outcome.ACCEPTED
+                Outcome.IGNORED
+                if self.names_still_needed and now >= self.clears_at
+                else Outcome.ACCEPTED
             )
         still_seconds = now - self.motion.seen_until
         if is_over_media:
-            self.names_owed = NAMES_TO_OUTWEIGH_A_PROGRAMME
+            self.names_still_needed = NAMES_TO_OUTWEIGH_A_PROGRAMME
             is_recent = still_seconds <= self.settings.media_child_window_seconds
             return Outcome.CHILD_ONLY if is_recent else Outcome.IGNORED
         if not self.motion.sensors:
@@ -154,13 +157,13 @@ class Room:
     def _add_evidence(self, speech: Speech, now: float, *, may_be_adult: bool) -> None:
         key = speech.member or STRANGERS
         self.before_last_utterance = (key, self.voices.get(key))
-        voice = self.voices.get(key, Voice(heard_at=now))
+        voice = self.voices.get(key, Tally(heard_at=now))
         silent_seconds = now - voice.heard_at
         child_score = add_child_evidence(fade(voice.child_score, silent_seconds), speech)
         adult_score = fade(voice.adult_score, silent_seconds)
         if may_be_adult:
             adult_score = add_adult_evidence(adult_score, speech, beside_child=voice.is_child)
-        self.voices[key] = Voice(
+        self.voices[key] = Tally(
             heard_at=now,
             child_score=child_score,
             adult_score=adult_score,
@@ -174,11 +177,11 @@ class Room:
             return -inf
         return min(heard_at + self.settings.adult_hold_seconds, self.clears_at)
 
-    def _kept_until(self, key: str, voice: Voice) -> float:
+    def _kept_until(self, key: str, voice: Tally) -> float:
         if voice.is_child or key == STRANGERS:
             return self.clears_at + self.settings.child_vacancy_seconds
         return self._adult_until(voice.heard_at)
 
 
-def _without_adult(voice: Voice) -> Voice:
+def _without_adult(voice: Tally) -> Tally:
     return voice if voice.adult_at is None else replace(voice, adult_at=None, adult_score=0.0)

@@ -376,3 +376,11 @@ def test_state_of_version_1_opens():
 def test_unusable_state_is_refused(stored):
     with pytest.raises(StateError):
         Home(ROOMS, 0, stored)
+
+
+def test_a_late_verdict_counts_from_when_it_was_said(home):
+    home.set_media_playing("hall", True, 0)
+    home.set_media_playing("hall", False, 60)
+    assert home.hear("hall", replace(MAN, age_seconds=7), 66) is Outcome.IGNORED
+    home.hear("hall", replace(MAN, age_seconds=20), 120)
+    assert ends_at(home, "occupied", "hall") == 400

@@ -1,5 +1,6 @@
 """The engines: measure utterances, then give one verdict for them."""
 
+import copy
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ from .evidence import Evidence, Part, pool
 from .mixtures import Mixtures
 from .network import Network
 from .pitch_votes import PitchClasses
+from .speaker_model import SpeakerModel, load_speaker_model
 from .verdict import CHILD, CLASSES, NO_SPEECH, AgeGroup, SpeakerClass, Verdict
 
 ENGINES = ("fused", "two_step")
@@ -32,6 +34,7 @@ class Opinion(NamedTuple):
 
     probabilities: np.ndarray
     member: str | None = None
+    member_id: str | None = None
 
 
 class Engine:
@@ -52,7 +55,22 @@ class Engine:
         self.calibration = calibration
         self.bars = caution.bars
         self.pitch_classes = PitchClasses(np.array(calibration.pitch_density, np.float32))
+        self.speaker_model: SpeakerModel | None = None
         self._analyser = analyser
+
+    @property
+    def gives_names(self) -> bool:
+        """Return whether the engine has a voice print, which a speaker model can add to."""
+        return bool(self.calibration.match_weights)
+
+    def with_speaker_model(self, path: Path | None) -> "Engine":
+        """Return this engine with a model, loaded and checked. One that gives no names has none."""
+        if path is None or not self.gives_names:
+            return self
+        engine = copy.copy(self)
+        engine.speaker_model = load_speaker_model(path)
+        engine.model_id = f"{self.model_id}+{engine.speaker_model.id}"
+        return engine
 
     def analyse(self, utterance: Utterance) -> Evidence:
         """Measure an utterance. This is the expensive step, and is thread-safe."""
@@ -79,7 +97,7 @@ class Engine:
         if not parts:
             return NO_SPEECH
         whole = pool(parts)
-        probabilities, member = judge(whole)
+        probabilities, member, member_id = judge(whole)
         probabilities = self.calibration.hedge(probabilities, whole)
         speaker_class, age_group = self._commit(probabilities)
         if probabilities.argmax() != CHILD and len(parts) > 1:
@@ -89,6 +107,10 @@ class Engine:
                 age_group = AgeGroup.UNCERTAIN
             if child > 0.5:
                 speaker_class = SpeakerClass.UNCERTAIN
+        if age_group is AgeGroup.UNCERTAIN:
+            member = member_id = (
+                None  # An adult's name must not pass where the age group would not.
+            )
         return Verdict(
             speaker_class=speaker_class,
             age_group=age_group,
@@ -96,8 +118,8 @@ class Engine:
                 str(name): round(float(chance), 4)
                 for name, chance in zip(CLASSES, probabilities, strict=True)
             },
-            # An adult's name must not pass where the age group would not.
-            member=None if age_group is AgeGroup.UNCERTAIN else member,
+            member=member,
+            member_id=member_id,
             pitch_hz=self._median_pitch_hz(evidence),
             speech_seconds=round(float(whole.seconds), 2),
         )

@@ -1,7 +1,7 @@
 """What an engine measures, before anything is decided."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +21,8 @@ class Part:
     """Voiced frames in each of the pitch bins."""
     voice_print: Floats
     """A unit vector, or empty where the engine gives no names."""
+    speaker_print: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+    """The speaker model's unit vector, or empty where that has not been run."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ def pool(parts: Sequence[Part]) -> Part:
         return parts[0]
     seconds = np.array([part.seconds for part in parts], np.float32)
     weights = seconds / seconds.sum()
+    speaker_prints = [p.seconds * p.speaker_print for p in parts if len(p.speaker_print)]
     return Part(
         seconds=float(seconds.sum()),
         speech_score=max(part.speech_score for part in parts),
@@ -47,6 +50,7 @@ def pool(parts: Sequence[Part]) -> Part:
         },
         pitch_counts=np.sum([part.pitch_counts for part in parts], axis=0),
         voice_print=unit(weights @ np.stack([part.voice_print for part in parts])),
+        speaker_print=unit(np.sum(speaker_prints or [[]], axis=0, dtype=np.float32)),
     )
 
 

@@ -38,6 +38,7 @@ class Verdict:
     age_group: AgeGroup | None
     probabilities: Mapping[str, float]
     member: str | None = None
+    member_id: str | None = None
     pitch_hz: float | None = None
     speech_seconds: float = 0.0
 
@@ -54,6 +55,7 @@ class Verdict:
             "probabilities": dict(self.probabilities),
             "confidence": self.confidence,
             "member": self.member,
+            "member_id": self.member_id,
             "pitch_hz": self.pitch_hz,
             "speech_seconds": self.speech_seconds,
         }
@@ -66,6 +68,7 @@ class Verdict:
             age_group=data["age_group"] and AgeGroup(data["age_group"]),
             probabilities=data["probabilities"],
             member=data["member"],
+            member_id=data.get("member_id"),
             pitch_hz=data["pitch_hz"],
             speech_seconds=data["speech_seconds"],
         )

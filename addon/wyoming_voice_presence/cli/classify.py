@@ -22,15 +22,15 @@ def run(args: Namespace) -> int:
     from ..audio.decode import read_blocks
     from ..household.household import Household
 
-    engine = engine_from(args)
-    voices = Household(args.data_dir, engine).voices
+    voices = Household(args.data_dir, engine_from(args)).voices
     status = 0
     for file in args.files:
         try:
-            verdict = voices.decide(engine.analyse_recording(read_blocks(Path(file))))
+            verdict = voices.decide_recording(read_blocks(Path(file)))
         except AudioError as error:
             status = fail(f"{file}: {error}")
             continue
         record = {"file": file} | verdict.to_dict()
+        del record["member_id"]  # The command line knows members by name.
         print(json.dumps(record) if args.json else f"{printable(file)}: {verdict}", flush=True)
     return status

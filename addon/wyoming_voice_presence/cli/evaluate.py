@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import VoicePresenceError
-from .options import add_engine, engine_from
+from .options import add_data_dir, add_engine, engine_from
 
 if TYPE_CHECKING:
     from ..training.evaluation import Table
@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     """Add this command's arguments."""
     add_manifests(parser)
     add_engine(parser)
+    add_data_dir(parser)
     parser.add_argument("--split", choices=("test", "dev"), default="test")
     parser.add_argument(
         "--only", action="append", choices=SECTIONS, help="measure only this; may be repeated"

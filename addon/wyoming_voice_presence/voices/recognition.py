@@ -1,33 +1,27 @@
 """Judge speech with the household in mind: adapted pitch, and names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..audio import Samples
 from ..classify.calibration import FULL_SECONDS, softmax
 from ..classify.engines import Engine, Opinion
-from ..classify.evidence import Evidence, Part, pool, unit
-from ..classify.pitch_votes import BINS_HZ, pitch_density
+from ..classify.evidence import Evidence, Part
 from ..classify.verdict import CLASSES, SpeakerClass, Verdict
 from ..speech.frames import Floats
+from ..speech.utterances import Utterance, find_utterances
 from .pitch_adaptation import adapt_pitch
+from .samples import Sample as Sample
+from .samples import derive_sample as derive_sample
+from .samples import merge_samples as merge_samples
+from .samples import pitch_overlap as pitch_overlap
 
 GUEST_SHARE = 0.5
 """The prior chance of a guest of one class, where that of each member is one."""
 LOOKALIKE_LOG_ODDS = 4.0
 """Averaged prints match more closely than single utterances, so this bar is a high one."""
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """All that is derived from one enrolled clip."""
-
-    voice_print: Floats
-    pitch_counts: Floats
-    probabilities: Floats
-    """How the clip sounds to the engine, whatever class the household gave the member."""
-    speech_seconds: float
 
 
 @dataclass(frozen=True)
@@ -39,34 +33,7 @@ class Profile:
     samples: Sequence[Sample]
     corrections: Sequence[Sample] = ()
     """The samples that a user labelled. Each also matches alone, so it overrides a wrong match."""
-
-
-def derive_sample(engine: Engine, evidence: Sequence[Evidence]) -> Sample:
-    """Return what a clip adds to a profile. One without speech has no seconds."""
-    parts = engine.speech_parts(evidence)
-    if not parts:
-        nothing = np.empty(0, np.float32)
-        return Sample(nothing, np.zeros_like(BINS_HZ), nothing, 0.0)
-    whole = pool(parts)
-    probabilities = engine.judge(whole).probabilities.astype(np.float32)
-    return Sample(whole.voice_print, whole.pitch_counts, probabilities, float(whole.seconds))
-
-
-def merge_samples(samples: Sequence[Sample]) -> Sample:
-    """Join samples with speech into one. A long clip counts no more than one of a few seconds."""
-    weights = np.array([min(sample.speech_seconds, FULL_SECONDS) for sample in samples], np.float32)
-    weights /= weights.sum()
-    return Sample(
-        unit(weights @ np.stack([sample.voice_print for sample in samples])),
-        weights @ np.stack([pitch_density(sample.pitch_counts) for sample in samples]),
-        weights @ np.stack([sample.probabilities for sample in samples]),
-        sum(sample.speech_seconds for sample in samples),
-    )
-
-
-def pitch_overlap(first_counts: Floats, second_counts: Floats) -> float:
-    """Return the Bhattacharyya coefficient of two pitch histograms: 1 for the same, 0 for apart."""
-    return float(np.sqrt(pitch_density(first_counts) * pitch_density(second_counts)).sum())
+    id: str | None = None
 
 
 def match_cues(voice: Sample, voice_print: Floats, pitch_counts: Floats, seconds: float) -> Floats:
@@ -80,7 +47,7 @@ class Voices:
     """The members' voices at one moment. Build a new one after each change."""
 
     def __init__(self, engine: Engine, profiles: Sequence[Profile] = ()) -> None:
-        self._engine = engine
+        self.engine = engine
         self._members = [
             (profile, merge_samples(spoken))
             for profile in profiles
@@ -94,7 +61,16 @@ class Voices:
 
     def decide(self, evidence: Sequence[Evidence]) -> Verdict:
         """Return one verdict for all the evidence."""
-        return self._engine.decide(evidence, self._judge)
+        return self.engine.decide(evidence, self._judge)
+
+    def refine(self, utterance: Utterance, evidence: Evidence) -> Evidence:
+        """Return the evidence with the speaker model's print, where that can change a verdict."""
+        return evidence
+
+    def decide_recording(self, blocks: Iterable[Samples]) -> Verdict:
+        """Return one verdict for a whole file, as for a command. This blocks."""
+        utterances = find_utterances(blocks)
+        return self.decide([self.refine(each, self.engine.analyse(each)) for each in utterances])
 
     def sounds_like(
         self, samples: Sequence[Sample], *, other_than: str | None = None
@@ -120,7 +96,7 @@ class Voices:
         much better their print fits than a similar stranger's. So a tie between siblings names
         nobody yet is surely a child, and a teen gets the class that the household gave them.
         """
-        sound = self._engine.calibration.probabilities(part, self._pitch_classes)
+        sound = self.engine.calibration.probabilities(part, self._pitch_classes)
         if not self._members or not len(self._match_weights):
             return Opinion(sound)
         member_odds = [
@@ -138,5 +114,6 @@ class Voices:
         for (profile, _), chance in zip(self._members, members, strict=True):
             probabilities[CLASSES.index(profile.speaker_class)] += chance
         best = int(members.argmax())
-        sure = members[best] >= self._engine.bars.member
-        return Opinion(probabilities, self._members[best][0].name if sure else None)
+        sure = members[best] >= self.engine.bars.member
+        profile = self._members[best][0]
+        return Opinion(probabilities, profile.name, profile.id) if sure else Opinion(probabilities)

@@ -51,13 +51,13 @@ _DECIMATION = _decimation_matrix()
 _ENERGY, _CORRELATION = _autocorrelation_matrices()
 
 
-def track_pitch(samples: Samples) -> Floats:
+def track_pitch(samples: Samples, *, quiet_ratio: float = QUIET_RATIO) -> Floats:
     """Return one pitch in Hz per frame of an utterance, NaN where it is unvoiced."""
     narrow = (centred_windows(samples, length=len(_DECIMATION)) @ _DECIMATION).ravel()
     frames = centred_windows(narrow, length=_WINDOW, hop=_HOP)
     power = power_spectra(frames, size=_SIZE)
     energy = power @ _ENERGY
-    loud = np.flatnonzero(energy > QUIET_RATIO * energy.max())
+    loud = np.flatnonzero(energy > quiet_ratio * energy.max())
     pitch_hz = np.full(len(frames), np.nan, np.float32)
     pitch_hz[loud] = _best_candidates(power[loud] @ _CORRELATION / energy[loud, None])
     return _without_strays(pitch_hz)

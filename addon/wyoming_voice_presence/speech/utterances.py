@@ -8,6 +8,7 @@ import numpy as np
 from ..audio import SAMPLE_RATE_HZ, Samples
 from .activity import Activity, ActivityDetector
 from .frames import FRAME_SECONDS, HOP, Floats, Mask
+from .transients import without_transients
 
 __all__ = [
     "COMMAND_SECONDS",
@@ -75,13 +76,9 @@ class Segmenter:
         utterances = []
         while (end := self._next_end(ended=ended)) is not None:
             start_seconds = self._held_from * FRAME_SECONDS
-            samples, level_db, noise_db, active = self._take(end)
-            if np.count_nonzero(active) >= MIN_ACTIVE_FRAMES:
-                above_db = np.sort((level_db - noise_db)[active])
-                snr_db = float(above_db[len(above_db) * 3 // 4])
-                utterances.append(
-                    Utterance(samples.copy(), start_seconds, snr_db, level_db, active)
-                )
+            frames = self._take(end)
+            if np.count_nonzero(frames.active) >= MIN_ACTIVE_FRAMES:
+                utterances.append(_utterance(frames, start_seconds))
         return utterances
 
     def _next_end(self, *, ended: bool) -> int | None:
@@ -114,6 +111,14 @@ class Segmenter:
         )
         self._held_from += count
         return Activity(samples[: count * HOP], level_db[:count], noise_db[:count], active[:count])
+
+
+def _utterance(frames: Activity, start_seconds: float) -> Utterance:
+    samples, gain_db = without_transients(frames.samples.copy(), frames.active)
+    level_db = frames.level_db + gain_db
+    above_db = np.sort((level_db - frames.noise_db)[frames.active])
+    snr_db = float(above_db[len(above_db) * 3 // 4])
+    return Utterance(samples, start_seconds, snr_db, level_db, frames.active)
 
 
 def find_utterances(blocks: Iterable[Samples]) -> Iterator[Utterance]:

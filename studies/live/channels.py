@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 
 from wyoming_voice_presence.audio import Samples
-from wyoming_voice_presence.audio.channels import ChannelChooser
-from wyoming_voice_presence.protocol.limits import BLOCK_SECONDS
+from wyoming_voice_presence.audio.channels import ChannelMixer
 from wyoming_voice_presence.training.acoustics import reverberate
 
-from .scenes import Scenes, arguments, at_level, blocks, compare, count
+from .scenes import Scenes, arguments, at_level, compare, count
 
 CHANNELS = 4
 
@@ -34,7 +33,7 @@ def array(scenes: Scenes, speech: Samples, *, spread_db: float) -> Samples:
 
 def chosen(channels: Samples) -> Samples:
     """Return what the add-on hears."""
-    return np.concatenate(list(map(ChannelChooser().mono, blocks(channels, BLOCK_SECONDS))))
+    return ChannelMixer(CHANNELS).feed(channels, last=True)
 
 
 def main() -> None:

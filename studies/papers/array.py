@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage, signal
 
 from wyoming_voice_presence.audio import Samples
-from wyoming_voice_presence.audio.channels import ChannelChooser
+from wyoming_voice_presence.audio.channels import ChannelMixer
 from wyoming_voice_presence.classify.engines import DEFAULT_ENGINE, ENGINES
 from wyoming_voice_presence.classify.mixtures import Mixtures
 from wyoming_voice_presence.classify.verdict import CHILD, CLASSES, AgeGroup
@@ -60,7 +60,7 @@ def combine(channels: Samples, bearing: float) -> dict[str, Samples]:
         subset = channels[:: MICROPHONES // count]
         ways[f"{count} mixed"] = subset.mean(axis=0)
         ways[f"{count} chosen"] = subset[round(bearing / (2 * np.pi) * count) % count]
-        ways[f"{count} as shipped"] = ChannelChooser().mono(subset)
+        ways[f"{count} as shipped"] = ChannelMixer(count).feed(subset, last=True)
     return ways
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import soxr
 
 from . import SAMPLE_RATE_HZ, AudioError, Samples
-from .channels import ChannelChooser
+from .channels import ChannelMixer
 
 MIN_RATE_HZ, MAX_RATE_HZ = 4_000, 384_000
 MAX_CHANNELS = 32
@@ -14,7 +14,7 @@ MAX_AMPLITUDE = 2.0**31
 
 
 class MonoResampler:
-    """Resamples a stream and keeps its best channel."""
+    """Resamples a stream and mixes its channels."""
 
     def __init__(self, *, rate_hz: int, channels: int) -> None:
         if not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
@@ -24,7 +24,7 @@ class MonoResampler:
         if not 1 <= channels <= MAX_CHANNELS:
             raise AudioError(f"{channels} channels is outside 1 to {MAX_CHANNELS}")
         self._channels = channels
-        self._chooser = ChannelChooser()
+        self._mixer = ChannelMixer(channels)
         self._stream = (
             None
             if rate_hz == SAMPLE_RATE_HZ
@@ -32,11 +32,11 @@ class MonoResampler:
         )
 
     def feed(self, interleaved: Samples, *, last: bool = False) -> Samples:
-        """Convert the next samples. `last` flushes the resampler."""
+        """Convert the next samples. `last` also returns what was held back."""
         block = interleaved.reshape(-1, self._channels)
         if self._stream is not None:
             block = self._stream.resample_chunk(block, last=last)
-        return self._chooser.mono(block.T)
+        return self._mixer.feed(block.T, last=last)
 
 
 class PcmDecoder:
@@ -61,7 +61,7 @@ class PcmDecoder:
         return self._resampler.feed(to_floats(_integers(data[:whole], self._width)))
 
     def finish(self) -> Samples:
-        """Return what the resampler still holds."""
+        """Return what was held back."""
         return self._resampler.feed(np.empty(0, np.float32), last=True)
 
 

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import av
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 
 from . import SAMPLE_RATE_HZ, AudioError, Samples
 from .pcm import MonoResampler, to_floats
@@ -52,7 +53,7 @@ def read_audio(source: Path | BinaryIO, *, max_seconds: float | None = None) -> 
 def decode_blocks(
     container: InputContainer, block_seconds: float = LIVE_BLOCK_SECONDS
 ) -> Iterator[Samples]:
-    """Yield the first audio track of an open container."""
+    """Yield the default audio track of an open container, or else its first."""
     if not container.streams.audio:
         raise AudioError("has no audio track")
     empty = True
@@ -73,7 +74,8 @@ def decode_blocks(
 
 def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
     """Decode as players do: a damaged packet is a gap, not the end."""
-    for packet in container.demux(container.streams.audio[0]):
+    track = max(container.streams.audio, key=lambda track: Disposition.default in track.disposition)
+    for packet in container.demux(track):
         with suppress(av.InvalidDataError):
             yield from packet.decode()
 

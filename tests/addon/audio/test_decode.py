@@ -45,6 +45,13 @@ def test_every_usual_format_opens(tmp_path, name, options):
     assert_is_the_tone(read_audio(io.BytesIO(path.read_bytes())))
 
 
+@pytest.mark.parametrize("name", ["video.mkv", "video.mp4"])
+def test_the_default_track_is_read(tmp_path, name):
+    inputs = "-f lavfi -i sine=440:d=2 -f lavfi -i color=s=16x16:d=2 -map 2 -map 1 -map 0"
+    options = "-c:v mpeg4 -c:a aac -disposition:a:0 0 -disposition:a:1 default"
+    assert_is_the_tone(read_audio(encode(TONE, tmp_path / name, *inputs.split(), *options.split())))
+
+
 def test_tags_need_not_be_utf8(tmp_path):
     path = encode(TONE, tmp_path / "a.wav", "-metadata", "title=ZoX")
     path.write_bytes(path.read_bytes().replace(b"ZoX", "Zoë".encode("latin-1")))

@@ -1,6 +1,7 @@
 """Tell whether two microphones hear the same speech, and which hears it better.
 
-Everything here is blind to gain. The constants were chosen with studies/live/leaks.py on dev.
+Everything here is blind to gain. No paper gives these constants: they are empirical, chosen with
+studies/live/leaks.py on dev, which is also how to judge a change to one.
 """
 
 import numpy as np
@@ -19,12 +20,45 @@ FRAMES_PER_SECOND = SAMPLE_RATE_HZ // HOP
 _WINDOW = np.hanning(2 * HOP).astype(np.float32)
 # 100 to 3,300 Hz: walls and telephone-band cameras pass little else.
 _KEPT_BINS = slice(4, 132)
+# Levels are compared in bands of 200 Hz, each of which holds about one harmonic.
 _BINS_PER_BAND = 8
+# A mean over 175 Hz smooths harmonics away, and leaves the colour of the voice and the room.
+_SMOOTHING_BINS = 7
+_TENTH_FRAMES = FRAMES_PER_SECOND // 10
+# Several times the rounding noise of 16-bit audio, so that digital silence has a level.
 _QUIETEST_POWER = np.float32(1e-7)
+# The noise is the power that a fifth of the time stays under, so talk may fill the rest.
+_QUIET_PART = 5
+_SOUND_RATIO = 4
+# One bin of noise exceeds 6 times its mean in 0.25% of frames. Averaged over a tenth of a second,
+# it as seldom exceeds 3 times.
+_NOISE_MARGIN = 6
+_AVERAGED_NOISE_MARGIN = 3
+# Where nothing was said, a colour is this share of the noise, so that it can be divided by.
+_EMPTY_COLOUR = np.float32(0.01)
+# Power to this exponent is close to loudness, so that no one strong harmonic decides.
+_LOUDNESS_EXPONENT = 0.4
+
+# How much each cue adds to an advantage, which is counted in dB of sharper onsets.
 _SNR_WEIGHT = 0.15
-_ECHO_FRAMES = (4, 6, 8, 11)
 _TRAILING_DB = 19.0
 _LINGERING_DB = 33.0
+# A band's sharpness is that of its steepest few rises.
+_ONSETS = 3
+# 80 to 220 ms: after the direct sound, while a room still rings.
+_ECHO_FRAMES = (4, 6, 8, 11)
+
+# Walls and microphones colour sound, so a pattern has part of its colour divided out. Dividing out
+# all of it would lift the bins that hold only noise as high as those with speech.
+_WHITENING_EXPONENT = 0.4
+# A slight compression, which keeps the peaks that pass through a wall in charge of the match.
+_PATTERN_EXPONENT = 0.8
+# Any two people's syllables look alike once smoothed over frequency, so most of that is removed.
+_SMOOTH_SHARE = 0.7
+# A window of the longer pattern counts as having at least this share of the loudest one's energy.
+_MIN_ENERGY_SHARE = 0.1
+# The shared part holds the middle 98% of two patterns' likeness, and 0.3 s on either side.
+_SHARED_SPAN = np.array([0.01, 0.99])
 _MARGIN_FRAMES = 15
 
 BINS = _KEPT_BINS.stop - _KEPT_BINS.start
@@ -40,15 +74,16 @@ def spectra(samples: Samples) -> Spectra:
 
 def noise_of(history: Spectra) -> Spectra:
     """Return the power between utterances."""
-    tenths = history[: len(history) // 5 * 5].reshape(-1, 5, BINS).mean(axis=1)
-    rank = len(tenths) // 5
+    whole = len(history) // _TENTH_FRAMES * _TENTH_FRAMES
+    tenths = history[:whole].reshape(-1, _TENTH_FRAMES, BINS).mean(axis=1)
+    rank = len(tenths) // _QUIET_PART
     noise: Spectra = np.partition(tenths, rank, axis=0)[rank] if len(tenths) else history[0]
     return noise
 
 
 def stands_out(sound: Spectra, noise: Spectra) -> bool:
     """Return whether a sound has more in it than the noise."""
-    return bool((_bands(sound) / _bands(noise)).mean(axis=1).max() > 4)
+    return bool((_bands(sound) / _bands(noise)).mean(axis=1).max() > _SOUND_RATIO)
 
 
 def advantage_db(one: Spectra, noise: Spectra, other: Spectra, other_noise: Spectra) -> float:
@@ -60,7 +95,7 @@ def advantage_db(one: Spectra, noise: Spectra, other: Spectra, other_noise: Spec
     clearer_db = _clarity_db(one, noise) - _clarity_db(other, other_noise)
     # Give both one colour and one noise floor, so that only the rooms differ.
     gain = _colour(other, other_noise) / _colour(one, noise)
-    floor = 6 * np.maximum(noise * gain, other_noise)
+    floor = _NOISE_MARGIN * np.maximum(noise * gain, other_noise)
     ours, theirs = _harmonics(one * gain, floor), _harmonics(other, floor)
     trailing = sum(_echo(ours, theirs, lag) - _echo(theirs, ours, lag) for lag in _ECHO_FRAMES)
     lingering = _echo(theirs, theirs, _ECHO_FRAMES[0]) - _echo(ours, ours, _ECHO_FRAMES[0])
@@ -71,17 +106,17 @@ def _clarity_db(speech: Spectra, noise: Spectra) -> float:
     level_db, noise_db = 10 * np.log10(_bands(speech)), 10 * np.log10(_bands(noise))
     onsets_db = level_db[2:] - np.maximum(level_db[:-2], noise_db)
     snr_db = level_db.max(axis=0) - noise_db
-    return float(np.sort(onsets_db, axis=0)[-3:].mean() + _SNR_WEIGHT * snr_db.mean())
+    return float(np.sort(onsets_db, axis=0)[-_ONSETS:].mean() + _SNR_WEIGHT * snr_db.mean())
 
 
 def _colour(speech: Spectra, noise: Spectra) -> Spectra:
-    excess = np.maximum(speech - 6 * noise, 0).mean(axis=0)
-    return _moving_mean(excess, 7, axis=0) + noise / np.float32(100)
+    excess = np.maximum(speech - _NOISE_MARGIN * noise, 0).mean(axis=0)
+    return _moving_mean(excess, _SMOOTHING_BINS, axis=0) + _EMPTY_COLOUR * noise
 
 
 def _harmonics(speech: Spectra, floor: Spectra) -> Spectra:
-    strength = np.maximum(speech - floor, 0) ** 0.4
-    strength -= _moving_mean(strength, 7, axis=1)
+    strength = np.maximum(speech - floor, 0) ** _LOUDNESS_EXPONENT
+    strength -= _moving_mean(strength, _SMOOTHING_BINS, axis=1)
     unit: Spectra = strength / (strength.std() + np.float32(1e-20))
     return unit
 
@@ -93,11 +128,14 @@ def _echo(earlier: Spectra, later: Spectra, lag_frames: int) -> float:
 
 def pattern(sound: Spectra, noise: Spectra) -> Spectra:
     """Keep what is particular to one utterance: its strong harmonics, as they come and go."""
-    excess = np.maximum(_moving_mean(sound, 5, axis=0) - 3 * noise, 0)
-    colour = _moving_mean(excess.mean(axis=0) + noise, 7, axis=0)
-    strength = (excess / colour**0.4) ** 0.8
+    excess = np.maximum(
+        _moving_mean(sound, _TENTH_FRAMES, axis=0) - _AVERAGED_NOISE_MARGIN * noise, 0
+    )
+    colour = _moving_mean(excess.mean(axis=0) + noise, _SMOOTHING_BINS, axis=0)
+    strength = (excess / colour**_WHITENING_EXPONENT) ** _PATTERN_EXPONENT
+    # What lasts a whole second is a hum, or the voice in general.
     strength -= _moving_mean(strength, FRAMES_PER_SECOND + 1, axis=0)
-    strength -= 0.7 * _moving_mean(strength, 7, axis=1)
+    strength -= _SMOOTH_SHARE * _moving_mean(strength, _SMOOTHING_BINS, axis=1)
     unit: Spectra = strength / (np.abs(strength).max() + np.float32(1e-20))
     return unit
 
@@ -108,7 +146,7 @@ def best_match(short: Spectra, long: Spectra) -> tuple[int, float]:
     products = np.einsum("lt,t->l", windows, short.ravel())
     energies = np.convolve((long**2).sum(axis=1), np.ones(len(short)), "valid")
     # Where the longer one is all but silent, a chance likeness must not count.
-    energies = np.maximum(energies, energies.max() / 10)
+    energies = np.maximum(energies, _MIN_ENERGY_SHARE * energies.max())
     correlations = products / np.sqrt(energies * np.vdot(short, short) + 1e-9)
     best = int(correlations.argmax())
     return best, float(correlations[best])
@@ -117,7 +155,7 @@ def best_match(short: Spectra, long: Spectra) -> tuple[int, float]:
 def shared_frames(one: Spectra, other: Spectra) -> slice:
     """Return the part of two aligned patterns that makes them alike, without the noise around."""
     likeness = np.cumsum(np.maximum((one * other).sum(axis=1), 0))
-    first, last = np.searchsorted(likeness, likeness[-1] * np.array([0.01, 0.99]))
+    first, last = np.searchsorted(likeness, likeness[-1] * _SHARED_SPAN)
     return slice(max(0, int(first) - _MARGIN_FRAMES), min(len(one), int(last) + _MARGIN_FRAMES))
 
 

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +25,7 @@ _LABEL_ALIASES = {
 }
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("", "no", "n", "false", "0")
 _UNKNOWN = ("", "-", "?", "n/a", "na", "nan")
+_FILE_NAME = re.compile(r"(?!# ).*\.\w{2,4}")
 _NOT_AUDIO = {".csv", ".txt", ".md", ".json", ".db", ".ini"}
 
 
@@ -85,11 +88,12 @@ def read_corpus(paths: Iterable[Path], *, for_fitting: bool = False) -> Corpus:
     are `test`, or, for fitting, one in five `dev` and the rest `train`.
     """
     corpus = Corpus([], [], [])
+    spellings: dict[str, str] = {}
     for path in paths:
         folder = path if path.is_dir() else path.parent
         table = path / "speech.csv" if path.is_dir() else path
         rows = _folder_rows(path) if path.is_dir() and not table.exists() else read_table(table)
-        speech = [_speech_clip(folder, place, row) for place, row in rows]
+        speech = [_speech_clip(folder, place, row, spellings) for place, row in rows]
         if not speech:
             raise ManifestError(f"{path}: lists no recordings")
         corpus.speech.extend(_hold_out(speech) if for_fitting else speech)
@@ -124,9 +128,18 @@ def _rows(path: Path, text: str) -> Iterator[tuple[str, dict[str, str]]]:
     else:
         raise ManifestError(f"{path}: no header with a 'path' column")
     for cells in lines:
-        if any(cells) and cells != header and not cells[0].startswith("#"):
-            row = dict(zip(map(str.lower, header), cells, strict=False))
+        row = dict(zip(map(str.lower, header), cells, strict=False))
+        if any(cells) and cells != header and not _is_comment(path.parent, cells[0], row):
             yield f"{path}, line {reader.line_num}", row
+
+
+def _is_comment(folder: Path, first_cell: str, row: dict[str, str]) -> bool:
+    """Tell a remark from a recording whose first cell, such as its number, starts with `#`."""
+    if not first_cell.startswith("#"):
+        return False
+    name = row.get("path", "")
+    # Unlike Path.is_file before Python 3.14, this takes a remark of any length.
+    return not (_FILE_NAME.fullmatch(name) or os.path.isfile(folder / name))  # noqa: PTH113
 
 
 def _folder_rows(folder: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -139,7 +152,10 @@ def _folder_rows(folder: Path) -> Iterator[tuple[str, dict[str, str]]]:
             yield str(file), row
 
 
-def _speech_clip(folder: Path, place: str, row: dict[str, str]) -> LabelledClip:
+def _speech_clip(
+    folder: Path, place: str, row: dict[str, str], spellings: dict[str, str]
+) -> LabelledClip:
+    """Return a row's clip. `spellings` collects how each speaker's name was first written."""
     path = _path(folder, place, row)
     label = row.get("label", "").lower()
     speaker = row.get("speaker") or row["path"]
@@ -147,12 +163,16 @@ def _speech_clip(folder: Path, place: str, row: dict[str, str]) -> LabelledClip:
         path=path,
         label=_one_of(LABELS, _LABEL_ALIASES.get(label, label), "label", place),
         split=_one_of(SPLITS, row.get("split") or "test", "split", place),
-        speaker=speaker,
+        speaker=spellings.setdefault(_folded(speaker), speaker),
         corpus=row.get("corpus") or folder.resolve().name,
         age=_age(row.get("age", ""), place),
         doubtful=_one_of(_YES + _NO, row.get("doubtful", ""), "doubtful", place) in _YES,
         columns=row,
     )
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _age(text: str, place: str) -> float | None:
@@ -199,8 +219,16 @@ def _one_of(allowed: tuple[str, ...], value: str, column: str, place: str) -> st
 
 
 def _check_speakers(speech: list[LabelledClip]) -> None:
-    """Refuse a speaker in two splits, which would flatter every score."""
+    """Refuse a speaker in two splits, or a file under two speakers, which would flatter scores."""
     splits: dict[str, str] = {}
+    speakers: dict[tuple[int, int], str] = {}
     for clip in speech:
+        file = clip.path.stat()
+        if (
+            speaker := speakers.setdefault((file.st_dev, file.st_ino), clip.speaker)
+        ) != clip.speaker:
+            raise ManifestError(
+                f"{clip.path} is listed under both {speaker!r} and {clip.speaker!r}"
+            )
         if (split := splits.setdefault(clip.speaker, clip.split)) != clip.split:
             raise ManifestError(f"speaker {clip.speaker!r} is in both {split} and {clip.split}")

@@ -51,6 +51,9 @@ def test_a_manifest_as_people_save_it(read, saved):
         ("31", "old", "line 2: age 'old' is not a number"),
         ("path", "file", "no header with a 'path' column"),
         ("ben", "ann", "speaker 'ann' is in both train and dev"),
+        ("ben", "ANN", "speaker 'ann' is in both train and dev"),
+        ("a/2.wav", "a/../a/1.wav", "1.wav is listed under both 'ann' and 'ben'"),
+        ("a/2.wav", "#3.wav", "line 3: no file '#3.wav'"),
         ("ann", "x" * 200_000, "field larger than field limit"),
     ],
     ids=lambda value: value[:12],
@@ -58,6 +61,18 @@ def test_a_manifest_as_people_save_it(read, saved):
 def test_each_fault_is_named(read, old, new, message):
     with pytest.raises(ManifestError, match=message):
         read(CLEAN.replace(old, new))
+
+
+def test_a_recording_may_start_with_a_hash_sign(read, tmp_path):
+    (tmp_path / "#3").touch()
+    assert [clip.speaker for clip in read(CLEAN + "#3,cy,male\n")] == ["ann", "ben", "cy"]
+    numbered = "take,path,label\n#1,a/1.wav,male\n# made in May, at home\n#2,a/2.wav,child\n"
+    assert [clip.label for clip in read(numbered)] == ["male", "child"]
+
+
+def test_a_speaker_is_one_speaker_however_the_name_is_typed(read):
+    typed = "path,speaker,label\na/1.wav,Zoë B,child\na/2.wav,zoe\u0308  b,child\n"
+    assert [clip.speaker for clip in read(typed)] == ["Zoë B", "Zoë B"]
 
 
 @pytest.mark.parametrize("unknown", ["", "n/a", "NaN"])

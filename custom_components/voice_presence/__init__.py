@@ -11,15 +11,15 @@ from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_setup_component
 
-from .command import async_track_satellites
+from .assist.command import async_track_satellites
+from .assist.pipelines import async_follow_wrappers, async_stop_using_wrappers
 from .const import DOMAIN
 from .coordinator import SIGNAL_MEMBERS, Coordinator, VoicePresenceConfigEntry, state_store
 from .devices import async_update_devices
-from .health import Health, async_clear_issues
-from .pipelines import async_follow_wrappers, async_stop_using_wrappers
+from .problems import Health, async_clear_issues
+from .rooms.watcher import Watcher
 from .services import async_setup_services
 from .texts import async_notify
-from .watcher import Watcher
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 

@@ -16,7 +16,8 @@ from homeassistant.helpers.condition import (
 )
 from homeassistant.helpers.typing import ConfigType
 
-from .command import async_running_command
+from .addon.messages import ADULT, CLASSES, UNCERTAIN, is_speaker
+from .assist.command import async_running_command
 from .const import (
     CONF_MEMBER,
     CONF_SPEAKER,
@@ -24,7 +25,6 @@ from .const import (
     KEY_CHILD_PRESENT,
     KEY_ONLY_CHILDREN_HEARD,
 )
-from .models import ADULT, CLASSES, UNCERTAIN, is_speaker
 from .targets import MEMBERS, entities_with_key, is_member
 
 CONF_ENROLLED_ONLY: Final = "enrolled_only"

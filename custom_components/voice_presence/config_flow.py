@@ -20,12 +20,12 @@ from homeassistant.helpers import selector
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
-from .client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, Addon, AddonError
+from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, Addon, AddonError
+from .assist.pipelines import async_use_wrappers
 from .const import CONF_AREA, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
 from .coordinator import SIGNAL_STATUS
-from .equipment import async_equipment_by_area
-from .pipelines import async_use_wrappers
 from .room_flow import RoomFlow
+from .rooms.equipment import async_equipment_by_area
 
 CONF_AREAS: Final = "areas"
 CONF_USE_IN_ASSIST: Final = "use_in_assist"

@@ -14,13 +14,13 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.signal_type import SignalType, SignalTypeFormat
 from wyoming.event import Event
 
-from .client import Addon
+from .addon.client import Addon
+from .addon.link import Link
+from .addon.messages import CHILD, Member, SourceHealth, Verdict
 from .const import CONF_ADDED, DOMAIN, LOGGER, SUBENTRY_ROOM
-from .equipment import async_entity_ids
-from .link import Link
-from .models import CHILD, Member, SourceHealth, Verdict
 from .presence import Home, Outcome, Speech, StateError
-from .room import Room
+from .rooms.equipment import async_entity_ids
+from .rooms.room import Room
 
 type VoicePresenceConfigEntry = ConfigEntry[Coordinator]
 

@@ -4,10 +4,10 @@ from homeassistant.core import callback
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.device_registry import DeviceInfo
 
+from .addon.messages import Member
 from .const import DOMAIN, MODEL_MEMBER, MODEL_ROOM, NAME
 from .coordinator import Coordinator
-from .models import Member
-from .room import Room
+from .rooms.room import Room
 
 
 def _device(identifier: str, name: str, model: str) -> DeviceInfo:

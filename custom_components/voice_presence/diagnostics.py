@@ -7,11 +7,11 @@ from homeassistant.components.diagnostics import async_redact_data
 from homeassistant.const import CONF_TOKEN
 from homeassistant.core import HomeAssistant
 
+from .assist.pipelines import async_satellite_pipeline
+from .assist.wrapper import async_wrappers
 from .const import CONF_STREAMS
 from .coordinator import Coordinator, VoicePresenceConfigEntry
-from .pipelines import async_satellite_pipeline
-from .room import Room
-from .wrapper import async_wrappers
+from .rooms.room import Room
 
 
 async def async_get_config_entry_diagnostics(

@@ -9,7 +9,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .coordinator import SIGNAL_PRESENCE, Coordinator
 from .devices import room_device
-from .room import Room
+from .rooms.room import Room
 
 
 class VoicePresenceEntity(Entity):

@@ -7,10 +7,10 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .addon.messages import SPEAKER_CLASSES
 from .const import KEY_SPEECH
 from .coordinator import SIGNAL_HEARD, Heard, VoicePresenceConfigEntry
 from .entity import RoomEntity, async_add_room_entities
-from .models import SPEAKER_CLASSES
 
 PARALLEL_UPDATES = 0
 

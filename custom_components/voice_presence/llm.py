@@ -6,9 +6,9 @@ from homeassistant.components.llm import LLMTools
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import llm
 
-from .command import async_describe_speaker
+from .actions.household import loaded_coordinator
+from .assist.command import async_describe_speaker
 from .const import DOMAIN
-from .household import loaded_coordinator
 
 
 class GetSpeakersTool(llm.Tool):

@@ -5,8 +5,8 @@ from typing import Any
 from homeassistant.components.repairs import ConfirmRepairFlow, RepairsFlow, RepairsFlowResult
 from homeassistant.core import HomeAssistant
 
+from .assist.pipelines import async_use_wrappers
 from .const import DOMAIN
-from .pipelines import async_use_wrappers
 
 
 class UseWrappersFlow(ConfirmRepairFlow):

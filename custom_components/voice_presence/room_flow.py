@@ -24,15 +24,15 @@ from .const import (
     CONF_TIMES,
     Listen,
 )
-from .equipment import (
+from .presence import RoomSettings
+from .rooms.equipment import (
     EQUIPMENT_DOMAINS,
     async_equipment_by_area,
     async_own_entities,
     async_references,
     async_room_equipment,
 )
-from .presence import RoomSettings
-from .sources import camera_ids, is_microphone_address, is_stream_address
+from .rooms.sources import camera_ids, is_microphone_address, is_stream_address
 
 CONF_SOURCES: Final = "sources"
 DEFAULT_TIMES: Final[dict[str, float]] = asdict(RoomSettings())

@@ -17,11 +17,11 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 from homeassistant.util import dt as dt_util
 
+from .addon.messages import SPEAKER_CLASSES, Member, Verdict
 from .coordinator import SIGNAL_MEMBERS, Coordinator, VoicePresenceConfigEntry
 from .devices import member_device
 from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
-from .models import SPEAKER_CLASSES, Member, Verdict
-from .room import Room
+from .rooms.room import Room
 
 PARALLEL_UPDATES = 0
 

@@ -11,13 +11,13 @@ from homeassistant.helpers.selector import MediaSelector, MediaSelectorConfig
 from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.util import dt as dt_util
 
-from .command import async_describe_speaker
+from .actions.enrolment import RoomEnrolment
+from .actions.files import archive_path, async_read_media, read_files, write_new_file
+from .actions.household import async_request, loaded_coordinator
+from .addon.messages import CLASSES
+from .assist.command import async_describe_speaker
 from .const import DOMAIN
-from .enrolment import RoomEnrolment
-from .files import archive_path, async_read_media, read_files, write_new_file
-from .household import async_request, loaded_coordinator
-from .models import CLASSES
-from .room import Room
+from .rooms.room import Room
 from .texts import refusal
 
 type Response = dict[str, Any]

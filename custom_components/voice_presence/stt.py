@@ -11,11 +11,11 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
-from .audio_copy import AudioCopy
-from .command import Command, async_begin_command
+from .addon.messages import Verdict
+from .assist.audio_copy import AudioCopy
+from .assist.command import Command, async_begin_command
+from .assist.wrapper import Wrapper, async_add_wrappers
 from .coordinator import VoicePresenceConfigEntry
-from .models import Verdict
-from .wrapper import Wrapper, async_add_wrappers
 
 PARALLEL_UPDATES = 0
 

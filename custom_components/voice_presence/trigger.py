@@ -15,6 +15,7 @@ from homeassistant.helpers.trigger import (
     Trigger,
 )
 
+from .addon.messages import ADULT, SPEAKER_CLASSES, is_speaker
 from .const import (
     CONF_MEMBER,
     CONF_SPEAKER,
@@ -23,7 +24,6 @@ from .const import (
     KEY_ONLY_CHILDREN_HEARD,
     KEY_SPEECH,
 )
-from .models import ADULT, SPEAKER_CLASSES, is_speaker
 from .targets import MEMBERS, entities_with_key, is_member
 
 CONF_INCLUDE_BACKGROUND: Final = "include_background"

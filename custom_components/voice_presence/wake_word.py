@@ -10,9 +10,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .audio_copy import AudioCopy
+from .assist.audio_copy import AudioCopy
+from .assist.wrapper import Wrapper, async_add_wrappers
 from .coordinator import Coordinator, VoicePresenceConfigEntry
-from .wrapper import Wrapper, async_add_wrappers
 
 PARALLEL_UPDATES = 0
 

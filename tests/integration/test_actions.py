@@ -12,7 +12,7 @@ from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError, Unauthorized
 from homeassistant.setup import async_setup_component
 
-from custom_components.voice_presence import enrolment
+from custom_components.voice_presence.actions import enrolment
 from custom_components.voice_presence.const import DOMAIN
 from custom_components.voice_presence.services import ACTIONS
 from harness.addon import AddonProcess
@@ -126,7 +126,7 @@ async def test_an_export_brings_the_members_back(home):
 async def test_a_failed_export_leaves_no_partial_file(home):
     full = OSError(28, "No space left on device")
     with (
-        patch("custom_components.voice_presence.files.os.fdopen", side_effect=full),
+        patch("custom_components.voice_presence.actions.files.os.fdopen", side_effect=full),
         pytest.raises(ServiceValidationError, match="No space left"),
     ):
         await home.act("export_household")

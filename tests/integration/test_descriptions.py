@@ -12,14 +12,14 @@ from custom_components import voice_presence
 from custom_components.voice_presence import config_flow, room_flow
 from custom_components.voice_presence.condition import CONDITIONS
 from custom_components.voice_presence.const import DOMAIN, Listen
-from custom_components.voice_presence.equipment import EQUIPMENT_DOMAINS
+from custom_components.voice_presence.rooms.equipment import EQUIPMENT_DOMAINS
 from custom_components.voice_presence.services import ACTIONS
 from custom_components.voice_presence.trigger import TRIGGERS
 
 FOLDER = Path(voice_presence.__file__).parent
 TEXTS = json.loads((FOLDER / "translations/en.json").read_text(encoding="utf-8"))
 ICONS = json.loads((FOLDER / "icons.json").read_text(encoding="utf-8"))
-SOURCE = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.py"))
+SOURCE = "".join(path.read_text(encoding="utf-8") for path in FOLDER.rglob("*.py"))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from custom_components.voice_presence.client import Connection
+from custom_components.voice_presence.addon.client import Connection
 
 from .house import CHILD_PRESENT, MOTION, OCCUPANCY
 

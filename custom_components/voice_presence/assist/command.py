@@ -18,9 +18,9 @@ from homeassistant.const import EVENT_STATE_CHANGED, EVENT_STATE_REPORTED, Platf
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
-from .coordinator import Coordinator
-from .models import Verdict
-from .room import Room
+from ..addon.messages import Verdict
+from ..coordinator import Coordinator
+from ..rooms.room import Room
 
 STALE_AFTER: Final = timedelta(seconds=60)
 

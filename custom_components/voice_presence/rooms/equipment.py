@@ -9,7 +9,7 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, callback, split_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from .const import CONF_ADDED, CONF_AREA, CONF_IGNORED, DOMAIN
+from ..const import CONF_ADDED, CONF_AREA, CONF_IGNORED, DOMAIN
 
 MOTION_CLASSES: Final = (BinarySensorDeviceClass.MOTION, BinarySensorDeviceClass.OCCUPANCY)
 EQUIPMENT_DOMAINS: Final = {

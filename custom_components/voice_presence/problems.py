@@ -14,12 +14,16 @@ from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
 from homeassistant.util import dt as dt_util
 
-from .client import INCOMPATIBLE, UNAUTHORIZED
+from .addon.client import INCOMPATIBLE, UNAUTHORIZED
+from .assist.pipelines import (
+    async_satellite_pipeline,
+    async_usable_wrappers,
+    async_wake_word_engine,
+)
 from .const import DOMAIN
 from .coordinator import SIGNAL_STATUS, Coordinator
-from .equipment import async_equipment_by_area
-from .pipelines import async_satellite_pipeline, async_usable_wrappers, async_wake_word_engine
-from .room import Room
+from .rooms.equipment import async_equipment_by_area
+from .rooms.room import Room
 
 # Pipelines change without an event.
 CHECK_EVERY: Final = timedelta(seconds=30)

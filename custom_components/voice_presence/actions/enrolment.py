@@ -11,10 +11,10 @@ from homeassistant.const import ATTR_ENTITY_ID, ATTR_SUPPORTED_FEATURES, STATE_U
 from homeassistant.core import ServiceCall
 from homeassistant.exceptions import HomeAssistantError
 
-from .const import DOMAIN, LOGGER
+from ..const import DOMAIN, LOGGER
+from ..rooms.room import Room
+from ..texts import async_notify, async_text, refusal
 from .household import async_request
-from .room import Room
-from .texts import async_notify, async_text, refusal
 
 SECONDS_PER_UTTERANCE: Final = 30
 SHORTEST_SECONDS: Final = 120

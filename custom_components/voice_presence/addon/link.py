@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from wyoming.event import Event
 
+from ..const import LOGGER
 from .client import CANNOT_CONNECT, Addon, AddonError, Connection
-from .const import LOGGER
 
 PING_SECONDS: Final = 10
 MISSED_PINGS: Final = 3

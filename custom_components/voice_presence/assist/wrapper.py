@@ -10,9 +10,9 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_track_state_added_domain
 
-from .coordinator import Coordinator, VoicePresenceConfigEntry
-from .devices import home_device
-from .equipment import async_own_entities, async_references
+from ..coordinator import Coordinator, VoicePresenceConfigEntry
+from ..devices import home_device
+from ..rooms.equipment import async_own_entities, async_references
 
 
 class Wrapper(Entity):

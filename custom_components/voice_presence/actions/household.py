@@ -8,10 +8,10 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from wyoming.event import Event
 
-from .client import CANNOT_CONNECT, AddonError
-from .const import DOMAIN
-from .coordinator import Coordinator
-from .texts import refusal
+from ..addon.client import CANNOT_CONNECT, AddonError
+from ..const import DOMAIN
+from ..coordinator import Coordinator
+from ..texts import refusal
 
 type File = tuple[str, bytes]
 

@@ -12,7 +12,7 @@ from homeassistant.const import Platform
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
-from .const import CONF_OVERHEAR_SATELLITES
+from ..const import CONF_OVERHEAR_SATELLITES
 from .wrapper import async_wrappers
 
 

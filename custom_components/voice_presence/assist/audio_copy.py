@@ -7,9 +7,9 @@ from typing import Final, Literal
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 
-from .client import Addon, AddonError, Connection
-from .const import DOMAIN, LOGGER
-from .models import Verdict
+from ..addon.client import Addon, AddonError, Connection
+from ..addon.messages import Verdict
+from ..const import DOMAIN, LOGGER
 
 BATCH_SECONDS: Final = 0.1
 BACKLOG_SECONDS: Final = 60

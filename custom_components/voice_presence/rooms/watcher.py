@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.event import async_track_state_change_event, async_track_time_interval
 
-from .coordinator import SIGNAL_STATUS, Coordinator
+from ..coordinator import SIGNAL_STATUS, Coordinator
 from .equipment import EQUIPMENT_DOMAINS, async_equipment_by_area, async_room_equipment
 from .room import Room
 from .sources import Source, async_camera_source, camera_ids

@@ -8,9 +8,9 @@ from typing import Any, Final
 from homeassistant.components import media_source
 from homeassistant.core import HomeAssistant
 
-from .const import DOMAIN
+from ..const import DOMAIN
+from ..texts import refusal
 from .household import File
-from .texts import refusal
 
 MAX_UPLOAD_MIB: Final = 64
 

@@ -12,10 +12,10 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
-from .const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
+from ..addon.messages import Verdict
+from ..const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
+from ..presence import RoomSettings, RoomState
 from .equipment import Equipment, async_references
-from .models import Verdict
-from .presence import RoomSettings, RoomState
 from .sources import Source, fixed_sources
 
 LONGEST_NAME: Final = 255

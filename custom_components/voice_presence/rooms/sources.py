@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from homeassistant.components import camera
 from homeassistant.core import HomeAssistant
 
-from .const import CONF_CAMERAS, CONF_MICROPHONES, CONF_STREAMS, LOGGER
+from ..const import CONF_CAMERAS, CONF_MICROPHONES, CONF_STREAMS, LOGGER
 from .equipment import async_entity_ids
 
 RTSP_SCHEMES: Final = ("rtsp", "rtsps")

@@ -1,0 +1,1 @@
+"""What the actions do: enrolment, files and requests about the household."""

@@ -1,0 +1,1 @@
+"""The way into Assist: the wrappers, their pipelines and the running command."""

@@ -10,11 +10,11 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from demo.processes import DemoError
+from harness import HarnessError
+from harness.sounds import Sounds
 from wyoming_voice_presence.errors import VoicePresenceError
 
 from .rig import Rig
-from .sounds import Sounds
 from .table import HEADING
 
 SECTIONS = ("engines", "files", "streams", "commands", "household")
@@ -49,7 +49,7 @@ def main() -> None:
     args = parser.parse_args()
     try:
         asyncio.run(run(args.sections or list(SECTIONS), args.corpus, args.reference_python))
-    except (DemoError, VoicePresenceError) as error:
+    except (HarnessError, TimeoutError, VoicePresenceError) as error:
         sys.exit(f"bench: {error}")
 
 

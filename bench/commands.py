@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 
 from custom_components.voice_presence.stt import VERDICT_WAIT_SECONDS
-from demo.addon import Addon
-from demo.house import AREAS, House, running_house
-from demo.processes import until
+from harness.addon import AddonProcess, cli
+from harness.client import enroll
+from harness.house import AREAS, RunningHouse, running_house
+from harness.sounds import COMMAND_SECONDS, write_wav
+from harness.waiting import until
 from wyoming_voice_presence.audio import Samples
 
 from . import slowed
-from .client import enroll
 from .rig import Rig, on_one_core
-from .sounds import COMMAND_SECONDS, write_wav
 from .table import Row
 
 COMMANDS = 21
@@ -36,8 +36,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     theirs_ms = dict(
         zip(clips, 1000 * np.median(np.reshape(reference, (-1, COMMANDS)), axis=1), strict=True)
     )
-    (rig.folder / "timed").mkdir()
-    addon = Addon(rig.folder / "timed")
+    addon = AddonProcess(rig.folder / "timed", web=True)
     async with AsyncExitStack() as stack:
         house = replace(await stack.enter_async_context(running_house(rig.folder)), addon=addon)
         house.speech.delay_seconds = 0
@@ -56,8 +55,9 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
                     late_ms <= theirs_ms[name] / 2,
                 )
         await house.hass.until_state("event.kitchen_speech", "unavailable")
-        async with on_one_core(addon, slowed.__name__):
-            await until("Home Assistant to reconnect", partial(_is_available, house))
+        addon.use_entry_point(cli("serve", module=slowed.__name__))
+        async with on_one_core(addon):
+            await until(partial(_is_available, house), what="Home Assistant to reconnect")
             for name, commands in clips.items():
                 delays = np.array(await _give(rig, house, commands))
                 share = float(np.mean(delays <= VERDICT_WAIT_SECONDS))
@@ -69,23 +69,25 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
                 )
 
 
-async def _is_available(house: House) -> bool:
+async def _is_available(house: RunningHouse) -> bool:
     return (await house.hass.states())["event.kitchen_speech"] != "unavailable"
 
 
-async def _give(rig: Rig, house: House, commands: Sequence[Samples]) -> list[float]:
+async def _give(rig: Rig, house: RunningHouse, commands: Sequence[Samples]) -> list[float]:
     """Return each command's delay. The satellites overlap, and their commands end in turn."""
     files = (write_wav(rig.folder / f"{n}.wav", [clip]) for n, clip in enumerate(commands))
     turns = (_take_turns(house, area, turn, files) for turn, area in enumerate(AREAS))
     return [delay for delays in await asyncio.gather(*turns) for delay in delays]
 
 
-async def _take_turns(house: House, area: str, turn: int, files: Iterator[Path]) -> list[float]:
+async def _take_turns(
+    house: RunningHouse, area: str, turn: int, files: Iterator[Path]
+) -> list[float]:
     await asyncio.sleep(turn * COMMAND_SECONDS / len(AREAS))
     return [await _delay_seconds(house, area, file) for file in files]
 
 
-async def _delay_seconds(house: House, area: str, file: Path) -> float:
+async def _delay_seconds(house: RunningHouse, area: str, file: Path) -> float:
     satellite, event = house.satellites[area], f"event.{area}_speech"
 
     async def heard() -> Any:
@@ -99,5 +101,5 @@ async def _delay_seconds(house: House, area: str, file: Path) -> float:
 
     await satellite.wake()
     await satellite.speak(file, speed=1)
-    await until(f"the verdict of {file.name}", has_changed)
+    await until(has_changed, what=f"the verdict of {file.name}")
     return datetime.fromisoformat((await heard())["last_changed"]).timestamp() - satellite.ended_at

@@ -3,12 +3,12 @@
 from collections.abc import AsyncIterator
 from functools import partial
 
+from harness.sounds import seconds_of
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.verdict import Verdict
 
 from .rig import Rig
-from .sounds import seconds_of
 from .table import Row
 from .timing import time_each
 

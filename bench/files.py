@@ -1,15 +1,14 @@
 """`voice-presence classify` as a whole process: start-up, decoding and verdicts."""
 
 import subprocess
-import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-from demo.addon import PACKAGE
+from harness.addon import cli
+from harness.sounds import seconds_of, write_wav
 
 from .rig import Rig
-from .sounds import seconds_of, write_wav
 from .table import Row
 
 MEMORY_MARGIN = 1.1
@@ -53,7 +52,7 @@ def _classify(rig: Rig, *files: Path) -> _Cost:
     # GNU time, because a child of this large process would inherit its peak memory.
     report = rig.folder / "time.txt"
     timed = ["time", f"--output={report}", "--format=%U %S %M"]
-    command = [sys.executable, "-Pm", PACKAGE, "classify", f"--data-dir={rig.folder}"]
+    command = cli("classify", "--data-dir", rig.folder)
     subprocess.run([*timed, *command, *files], check=True, stdout=subprocess.DEVNULL)
     user, system, kibibytes = map(float, report.read_text().split())
     return _Cost(user + system, kibibytes * 1024 / 1e6)

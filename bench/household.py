@@ -4,22 +4,21 @@ import shutil
 import time
 from collections.abc import AsyncIterator, Sequence
 
-from demo.addon import Addon
-from demo.processes import until
+from harness.addon import AddonProcess
+from harness.client import enroll, request
+from harness.usage import processor_seconds
 from wyoming_voice_presence.household.members import MAX_MEMBERS
 from wyoming_voice_presence.training.manifest import LabelledClip
 
-from .client import enroll, request
 from .rig import Rig, on_one_core
 from .table import Row
-from .usage import processor_seconds
 
 TARGET_START_SECONDS = 2
 
 
 async def measure(rig: Rig) -> AsyncIterator[Row]:
     """Time the first and the last member, and the starts before and after."""
-    addon = Addon(rig.folder)
+    addon = AddonProcess(rig.folder / "addon", web=True)
     first, *others, last = rig.sounds.people[:MAX_MEMBERS]
     yield await _start(addon, "the first time", TARGET_START_SECONDS)
     async with on_one_core(addon):
@@ -34,22 +33,16 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     yield await _start(addon, f"{size}, once after an update that analyses them again")
 
 
-async def _enroll(addon: Addon, who: str, clips: Sequence[LabelledClip]) -> Row:
-    before = processor_seconds(addon.process.pid)
+async def _enroll(addon: AddonProcess, who: str, clips: Sequence[LabelledClip]) -> Row:
+    before = processor_seconds(addon.pid)
     await enroll(addon, clips)
-    seconds = processor_seconds(addon.process.pid) - before
+    seconds = processor_seconds(addon.pid) - before
     return Row(f"Enrolling {who}, from {len(clips)} Opus files", f"{seconds:.2f} s")
 
 
-async def _start(addon: Addon, when: str, target_seconds: float | None = None) -> Row:
-    addon.log.write_text("")
-
-    async def is_ready() -> bool:
-        return "Ready on" in addon.log.read_text()
-
+async def _start(addon: AddonProcess, when: str, target_seconds: float | None = None) -> Row:
     began = time.monotonic()
     async with on_one_core(addon) as pid:
-        await until("the add-on to be ready", is_ready)
         seconds = time.monotonic() - began
         result = f"{seconds:.1f} s by the clock, {processor_seconds(pid):.2f} s of processor"
     if target_seconds is None:

@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from resemblyzer import VoiceEncoder, preprocess_wav
 
+from harness.usage import memory_mb
+
 from .timing import time_each
-from .usage import memory_mb
 
 torch.set_num_threads(1)
 encoder = VoiceEncoder("cpu", verbose=False)

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.addon import PACKAGE, Addon
+from harness.addon import AddonProcess
+from harness.sounds import Sounds
 from wyoming_voice_presence.audio import Samples
-
-from .sounds import Sounds
 
 
 class Reference(NamedTuple):
@@ -42,10 +41,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def on_one_core(addon: Addon, module: str = PACKAGE) -> AsyncIterator[int]:
+async def on_one_core(addon: AddonProcess) -> AsyncIterator[int]:
     """Run the add-on with all of its threads on one core, and give its process id."""
-    async with addon.running(module):
-        pid, core = addon.process.pid, max(os.sched_getaffinity(0))
+    async with addon.running():
+        pid, core = addon.pid, max(os.sched_getaffinity(0))
         for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
             os.sched_setaffinity(int(thread), {core})
         yield pid

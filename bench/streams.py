@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from wyoming.event import Event
 
-from demo.addon import Addon
+from harness.addon import AddonProcess
+from harness.client import at_once, connected, enroll, in_real_time, read_until, stream
+from harness.sounds import repeated
+from harness.usage import memory_mb, processor_seconds
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.audio.pcm import to_pcm16
 
-from .client import at_once, connected, enroll, in_real_time, read_until, stream
 from .rig import Rig, on_one_core
-from .sounds import repeated
 from .table import Row
-from .usage import memory_mb, processor_seconds
 
 QUIET_SECONDS = 15
 BUSY_SECONDS = 24
@@ -31,7 +31,7 @@ class _Run(NamedTuple):
 
 async def measure(rig: Rig) -> AsyncIterator[Row]:
     """Time quiet rooms, busy rooms and recordings."""
-    addon, sounds = Addon(rig.folder), rig.sounds
+    addon, sounds = AddonProcess(rig.folder / "addon", web=True), rig.sounds
     async with on_one_core(addon) as pid:
         for clips in sounds.people[:4]:
             await enroll(addon, clips[:5])
@@ -82,16 +82,16 @@ def _rooms(rig: Rig, count: int, talking: int, seconds: float) -> list[Samples]:
     return [quiet + speech for speech in talk] + [quiet] * (count - talking)
 
 
-async def _live(addon: Addon, rooms: list[Samples]) -> _Run:
+async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
     """Stream every room in real time, in the chunks of a Wyoming microphone."""
     audio = {f"Room {n}": in_real_time(to_pcm16(room)) for n, room in enumerate(rooms)}
     async with connected(addon) as control:
         control.push(Event("configure", {"rooms": [{"id": name, "name": name} for name in audio]}))
-        began, before = time.monotonic(), processor_seconds(addon.process.pid)
+        began, before = time.monotonic(), processor_seconds(addon.pid)
         verdicts = await asyncio.gather(
             *(stream(addon, "overheard", name, chunks) for name, chunks in audio.items())
         )
-        share = (processor_seconds(addon.process.pid) - before) / (time.monotonic() - began)
+        share = (processor_seconds(addon.pid) - before) / (time.monotonic() - began)
         control.push(Event("ping"))
         dropped = {
             source["id"]: source["dropped_seconds"]

@@ -1,1 +1,1 @@
-"""A simulated house around the real add-on and a real Home Assistant."""
+"""A short story, played in a simulated house with the real add-on and a real Home Assistant."""

@@ -8,9 +8,11 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .home_assistant import USERNAME
-from .house import running_house
-from .processes import DemoError
+from harness import HarnessError
+from harness.home_assistant import USERNAME
+from harness.house import running_house
+
+from .dashboard import URL_PATH, add_dashboard
 from .story import SYNTHETIC_SCENES, enroll_synthetic_family, play, scenes_from
 
 PAUSE_SECONDS = 20
@@ -25,11 +27,12 @@ async def run(folder: Path, audio: Path | None, once: bool) -> None:
             print("The voices are synthetic. Play real ones with --audio DIR.")
             await enroll_synthetic_family(house)
         await house.add_voice_presence()
+        await add_dashboard(house.hass)
         for scene in scenes:
             await play(house, scene)
         if once:
             return
-        print(f"\nDashboard:      {house.hass.url}/voice-presence")
+        print(f"\nDashboard:      {house.hass.url}/{URL_PATH}")
         print(f"Log in as:      {USERNAME}, password {house.hass.password}")
         print(f"Add-on's page:  {house.addon.page_url}")
         print(f"The scenes repeat, one every {PAUSE_SECONDS} s. Ctrl-C stops and removes it all.")
@@ -51,7 +54,7 @@ def main() -> None:
             asyncio.run(run(Path(folder), args.audio, args.once))
         except KeyboardInterrupt:
             print("\nStopped.")
-        except DemoError as error:
+        except (HarnessError, TimeoutError) as error:
             sys.exit(f"demo: {error}")
 
 

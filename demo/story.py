@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-from .house import AREAS, House
-from .processes import DemoError
+from harness import HarnessError
+from harness.addon import cli, run_cli
+from harness.house import AREAS, RunningHouse
 
 VOICES = Path(__file__).parent / "voices"
 FAMILY = {"man": ("Ben", "male"), "woman": ("Ana", "female"), "child": ("Zoë", "child")}
@@ -42,18 +43,19 @@ def scenes_from(folder: Path) -> list[Scene]:
     """Spread the files of a folder over the rooms."""
     clips = sorted(path.resolve() for path in folder.glob("[!.]*") if path.is_file())
     if not clips:
-        raise DemoError(f"there are no files in {folder}")
+        raise HarnessError(f"there are no files in {folder}")
     return [Scene(area, clip) for area, clip in zip(cycle(AREAS), clips)]
 
 
-async def enroll_synthetic_family(house: House) -> None:
+async def enroll_synthetic_family(house: RunningHouse) -> None:
     """Enrol the synthetic voices, from clips that the scenes do not play."""
     for person, (name, speaker_class) in FAMILY.items():
         clips = [VOICES / f"synthetic-{person}-{number}.flac" for number in (1, 2)]
-        await house.addon.enroll(name, speaker_class, *clips)
+        options = ("--class", speaker_class, "--data-dir", house.addon.data_dir)
+        await asyncio.to_thread(run_cli, cli("enroll", name, *clips, *options))
 
 
-async def play(house: House, scene: Scene) -> None:
+async def play(house: RunningHouse, scene: Scene) -> None:
     """Play a scene, and print what it changes."""
     how = "a command to the satellite" if scene.is_command else "overheard"
     print(f"\n{AREAS[scene.area]}: motion, then {scene.clip.name}, {how}")
@@ -63,8 +65,8 @@ async def play(house: House, scene: Scene) -> None:
         if scene.is_command:
             await house.satellites[scene.area].command(scene.clip)
         else:
-            await house.addon.send(scene.area, scene.clip)
-    except DemoError as error:
+            await asyncio.to_thread(house.addon.send, scene.area, scene.clip)
+    except HarnessError as error:
         print(f"  {error}")
     await house.set_motion(scene.area, False)
     await asyncio.sleep(SETTLE_SECONDS)

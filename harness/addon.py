@@ -1,114 +1,86 @@
-"""The real `voice-presence serve`, as a process on a loopback port. Every method blocks."""
+"""The real `voice-presence serve`, as a process on a loopback port."""
 
 import json
-import signal
-import socket
 import subprocess
 import sys
-import tempfile
-import time
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import pytest_socket
+from . import HOST, PATIENCE_SECONDS, HarnessError
+from .processes import ServerProcess, free_port
 
-HOST = "127.0.0.1"
-PATIENCE_SECONDS = 90
+__all__ = ["HOST", "PATIENCE_SECONDS", "AddonProcess", "cli", "free_port", "run_cli"]
 
 
-def cli(*args):
+def cli(*args: object, module: str = "wyoming_voice_presence") -> list[str]:
     """Return the command line that runs `voice-presence` with these arguments."""
-    return [sys.executable, "-m", "wyoming_voice_presence", *map(str, args)]
+    return [sys.executable, "-Pm", module, *map(str, args)]
 
 
-def free_port():
-    """Return a loopback port that nothing listens on."""
-    pytest_socket.enable_socket()  # Module-wide fixtures cannot ask for `socket_enabled`.
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return probe.getsockname()[1]
+def run_cli(command: Sequence[str]) -> str:
+    """Run a command line that must succeed, and return what it prints."""
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    if result.returncode:
+        raise HarnessError(result.stderr.strip())
+    return result.stdout
 
 
-class AddonProcess:
-    """An add-on that keeps its port and data folder through stops and kills."""
+class AddonProcess(ServerProcess):
+    """An add-on that keeps its ports and data folder through stops and kills.
 
+    `entry_point` is another command that takes the options of `serve`, such as the image's.
+    """
+
+    name = "the add-on"
     host = HOST
 
-    def __init__(self, data_dir, *serve_args, token="test-token", web=False):
+    def __init__(
+        self,
+        data_dir: Path,
+        *serve_args: object,
+        token: str | None = "test-token",
+        web: bool = False,
+        entry_point: Sequence[object] = (),
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+    ) -> None:
         self.data_dir = Path(data_dir)
         self.token = token
         self.port = free_port()
         self.uri = f"tcp://{HOST}:{self.port}"
         self.web_port = free_port() if web else None
-        self._args = [*serve_args, *(["--web-port", self.web_port] if web else [])]
-        self._log = tempfile.NamedTemporaryFile(suffix=".log")  # noqa: SIM115
-        self._process = None
+        self._options = [
+            *("--uri", self.uri, "--data-dir", self.data_dir),
+            *(["--token", token] if token else []),
+            *(["--web-port", self.web_port] if web else []),
+            *serve_args,
+        ]
+        super().__init__([*(entry_point or cli("serve")), *self._options], env=env, cwd=cwd)
 
-    def __enter__(self):
-        self.start()
-        return self
+    def is_ready(self, output: str) -> bool:
+        """Return whether both ports listen."""
+        return "Ready on" in output
 
-    def __exit__(self, *_):
-        self.stop()
-        print(self.log)  # pytest shows this when a test fails.
-        self._log.close()
-
-    @property
-    def log(self):
-        return Path(self._log.name).read_text()
-
-    @property
-    def pid(self):
-        return self._process.pid
+    def use_entry_point(self, entry_point: Sequence[object]) -> None:
+        """Start through another command from now on."""
+        self.command = [str(word) for word in (*entry_point, *self._options)]
 
     @property
-    def send_token(self):
+    def page_url(self) -> str:
+        """Return the address that opens the page without asking for the token."""
+        return f"http://{HOST}:{self.web_port}/#token={self.token}"
+
+    @property
+    def send_token(self) -> str:
+        """Return the token that may only send audio."""
         return (self.data_dir / "send-token").read_text().strip()
 
-    def start(self):
-        """Start the add-on and wait until it is ready."""
-        starts = self.log.count("Ready on")
-        token = ["--token", self.token] if self.token else []
-        command = cli("serve", "--uri", self.uri, "--data-dir", self.data_dir, *token, *self._args)
-        self._process = subprocess.Popen(command, stdout=self._log, stderr=subprocess.STDOUT)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while self.log.count("Ready on") == starts:
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                self.kill()
-                raise RuntimeError(f"the add-on did not start:\n{self.log}")
-            time.sleep(0.02)
-
-    def stop(self):
-        """Stop the add-on as Supervisor would, and return its exit status."""
-        self.resume()
-        self._process.terminate()
-        try:
-            return self._process.wait(PATIENCE_SECONDS / 3)
-        finally:
-            self.kill()
-
-    def kill(self):
-        self._process.kill()
-        self._process.wait()
-
-    def restart(self):
-        self.stop()
-        self.start()
-
-    def pause(self):
-        """Make the add-on hang with its sockets open."""
-        self._process.send_signal(signal.SIGSTOP)
-
-    def resume(self):
-        self._process.send_signal(signal.SIGCONT)
-
-    def send_command(self, room, path, *options):
+    def send_command(self, room: str, path: Path | str, *options: object) -> list[str]:
         """Return the command line of `send --json` for this add-on."""
         address = ("--uri", self.uri, "--token", self.token)
         return cli("send", *address, "--room", room, "--json", *options, path)
 
-    def send(self, room, path):
+    def send(self, room: str, path: Path) -> list[dict[str, Any]]:
         """Send a file into a room, and return its verdicts."""
-        command = self.send_command(room, path)
-        result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
-        assert result.returncode == 0, result.stderr
-        return [json.loads(line) for line in result.stdout.splitlines()]
+        return [json.loads(line) for line in run_cli(self.send_command(room, path)).splitlines()]

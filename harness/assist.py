@@ -15,10 +15,11 @@ from wyoming.ping import Pong
 from wyoming.pipeline import PipelineStage, RunPipeline
 from wyoming.snd import Played
 
-from demo.processes import HOST, PATIENCE_SECONDS, DemoError
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
+
+from . import HOST, PATIENCE_SECONDS, HarnessError
 
 FORMAT = (SAMPLE_RATE_HZ, 2, 1)
 CHUNK_BYTES = 2048
@@ -138,5 +139,5 @@ class Satellite(Device):
         async with asyncio.timeout(PATIENCE_SECONDS):
             while (event := await self._events.get()).type != event_type:
                 if event.type == "error":
-                    raise DemoError(f"the pipeline failed: {event.data['text']}")
+                    raise HarnessError(f"the pipeline failed: {event.data['text']}")
         return event

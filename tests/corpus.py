@@ -12,12 +12,23 @@ CORPUS = Path(os.environ.get("VOICE_PRESENCE_CORPUS", Path(__file__).parents[2] 
 
 def corpus_path(relative=""):
     """Return a path in the corpus. Without a corpus the test skips, except in CI."""
-    if not (CORPUS / "speech.csv").exists():
-        message = f"no corpus at {CORPUS}: set VOICE_PRESENCE_CORPUS"
+    _required(CORPUS / "speech.csv", "CORPUS")
+    return CORPUS / relative
+
+
+def speaker_model_path():
+    """Return the speaker model that lies beside the corpus. Without it the test skips too."""
+    path = corpus_path().parent / "models/campplus-for-tests.onnx"
+    return _required(Path(os.environ.get("VOICE_PRESENCE_TEST_MODEL", path)), "TEST_MODEL")
+
+
+def _required(path, variable):
+    if not path.exists():
+        message = f"there is no {path}: set VOICE_PRESENCE_{variable}"
         if os.environ.get("CI"):
             pytest.fail(message)
         pytest.skip(message)
-    return CORPUS / relative
+    return path
 
 
 @cache

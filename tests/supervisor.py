@@ -2,22 +2,18 @@
 
 import json
 import queue
-import subprocess
-import tempfile
 import threading
-import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import yaml
 
-from harness.addon import HOST, PATIENCE_SECONDS, free_port
+from harness import HOST, PATIENCE_SECONDS, REPOSITORY, HarnessError
+from harness.addon import AddonProcess, free_port
 
-REPOSITORY = Path(__file__).parents[1]
 ADDON = REPOSITORY / "addon"
 CONFIG = yaml.safe_load((ADDON / "config.yaml").read_text())
 TOKEN = "supervisor-token"
@@ -71,39 +67,34 @@ def write_options(data_dir, **changes):
 @contextmanager
 def container(entry_point, data_dir, *arguments, supervisor=None, env=(), cwd=None):
     """Run the entry point on loopback ports, from the moment that it is ready or has ended."""
-    port, web_port = free_port(), free_port()
-    uri, env = f"tcp://{HOST}:{port}", dict(env)
-    arguments = [f"--uri={uri}", f"--web-port={web_port}", f"--data-dir={data_dir}", *arguments]
+    env = dict(env)
     if supervisor:
-        arguments.append(f"--supervisor=http://{HOST}:{supervisor.server_port}")
+        arguments += (f"--supervisor=http://{HOST}:{supervisor.server_port}",)
         env["SUPERVISOR_TOKEN"] = TOKEN
-    with (
-        tempfile.NamedTemporaryFile() as output,
-        subprocess.Popen(
-            [*entry_point, *arguments], env=env, cwd=cwd, stdout=output, stderr=output
-        ) as process,
-    ):
-        log = Path(output.name).read_text
+    addon = AddonProcess(
+        data_dir, *arguments, token=None, web=True, entry_point=entry_point, env=env, cwd=cwd
+    )
 
-        def stop():
-            process.terminate()
-            return process.wait(PATIENCE_SECONDS)
-
-        def page_status(path="", token=""):
-            headers = {"X-Voice-Presence-Token": token}
-            try:
-                response = urlopen(Request(f"http://{HOST}:{web_port}/{path}", headers=headers))
-            except HTTPError as error:
-                response = error
-            with response:
-                return response.status
-
+    def page_status(path="", token=""):
+        headers = {"X-Voice-Presence-Token": token}
         try:
-            while "Ready on" not in log() and process.poll() is None:
-                time.sleep(0.02)
-            yield SimpleNamespace(
-                process=process, port=port, uri=uri, log=log, stop=stop, page_status=page_status
-            )
-        finally:
-            process.kill()
-            print(log())
+            response = urlopen(Request(f"http://{HOST}:{addon.web_port}/{path}", headers=headers))
+        except HTTPError as error:
+            response = error
+        with response:
+            return response.status
+
+    try:
+        with suppress(HarnessError):
+            addon.start()
+        yield SimpleNamespace(
+            process=addon.process,
+            port=addon.port,
+            uri=addon.uri,
+            log=lambda: addon.log,
+            stop=addon.stop,
+            page_status=page_status,
+        )
+    finally:
+        addon.kill()
+        print(addon.log)

@@ -5,7 +5,7 @@ source scripts/lib/environments.sh
 ensure_demo() {
   ensure_programs ffmpeg libturbojpeg0
   ensure_environment .venv-demo
-  "$UV" pip install --quiet --python .venv-demo --requirements demo/requirements.txt --editable . "$@"
+  "$UV" pip install --quiet --python .venv-demo --requirements harness/requirements.txt --editable . "$@"
 }
 
 # exec_on_loopback COMMAND...: Home Assistant tries mDNS and a CDN, which an automated run must not reach.

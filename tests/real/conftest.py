@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from demo.house import running_house
+from harness.house import running_house
 
 SCREENS = Path(__file__).parents[2] / "build/screens"
 SETTLE_MS = 1000
@@ -25,13 +25,13 @@ EXPECTED_COMPLAINTS = (
 
 @pytest.fixture
 async def house(tmp_path):
-    """Return the demo's house. The test fails if either side complains in its log."""
+    """Return the simulated house. The test fails if either side complains in its log."""
     async with running_house(tmp_path) as house:
         yield house
-        log = re.sub(r"\x1b\[\d+m", "", house.hass.log.read_text())
+        log = re.sub(r"\x1b\[\d+m", "", house.hass.log)
     complaints = [match[0] for match in COMPLAINT.finditer(log)]
     assert [line for line in complaints if not any(x in line for x in EXPECTED_COMPLAINTS)] == []
-    assert "Traceback" not in house.addon.log.read_text()
+    assert "Traceback" not in house.addon.log
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bench.sounds import Sounds
-from demo.house import running_house
+from harness.house import running_house
+from harness.sounds import Sounds
 from tests.corpus import corpus_path
 
 
@@ -20,9 +20,9 @@ def sounds():
 
 @pytest.fixture
 async def house(tmp_path):
-    """Return the demo's house. The test fails if our code logs a traceback on either side."""
+    """Return the simulated house. The test fails if our code logs a traceback on either side."""
     async with running_house(tmp_path) as house:
         house.speech.delay_seconds = 0
         yield house
-    assert "Traceback" not in house.addon.log.read_text()
-    assert "custom_components/voice_presence" not in house.hass.log.read_text()
+    assert "Traceback" not in house.addon.log
+    assert "custom_components/voice_presence" not in house.hass.log

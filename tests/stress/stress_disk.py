@@ -9,9 +9,10 @@ from contextlib import contextmanager
 import pytest
 from wyoming.event import Event
 
-from bench.client import at_once, connected, enroll, read_until, request, stream
-from demo.addon import Addon
-from demo.processes import DemoError, until
+from harness import HarnessError
+from harness.addon import AddonProcess
+from harness.client import at_once, connected, enroll, read_until, request, stream
+from harness.waiting import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
 
 PAGE_BYTES = 4096
@@ -30,12 +31,12 @@ def disk(tmp_path):
 @pytest.fixture
 async def addon(disk, sounds):
     """Return a stopped add-on with two members."""
-    addon = Addon(disk.parent)
+    addon = AddonProcess(disk, web=True)
     async with addon.running():
         for clips in sounds.people[:2]:
             await enroll(addon, clips[:5])
     yield addon
-    assert "Traceback" not in addon.log.read_text()
+    assert "Traceback" not in addon.log
 
 
 @contextmanager
@@ -75,7 +76,7 @@ async def test_changes_are_refused_clearly_and_the_rest_goes_on(addon, disk, sou
                 lambda: request(addon, "forget", member=name),
                 lambda: request(addon, "undo"),
             ):
-                with pytest.raises(DemoError, match=f"^storage: .*{cause}"):
+                with pytest.raises(HarnessError, match=f"^storage: .*{cause}"):
                     await change()
                 assert await members(addon) == before
             assert await who_speaks(addon, known[0]) == name
@@ -100,11 +101,11 @@ async def test_it_starts_after_an_update_and_knows_its_members(addon, disk, soun
 
 @pytest.mark.parametrize("broken", [full, read_only])
 async def test_a_first_start_says_why_it_cannot(disk, broken):
-    addon = Addon(disk.parent)
-    with broken(disk) as cause, pytest.raises(DemoError, match="ended with status 1"):
+    addon = AddonProcess(disk, web=True)
+    with broken(disk) as cause, pytest.raises(HarnessError, match="ended with status 1"):
         async with addon.running():
             pass
-    [line] = addon.log.read_text().splitlines()
+    [line] = addon.log.splitlines()
     assert cause in line
     async with addon.running():
         assert await members(addon) == []
@@ -118,7 +119,7 @@ async def test_the_disk_may_fill_at_any_point_of_an_enrolment(addon, disk, sound
                 try:
                     await enroll(addon, sounds.people[2][:2])
                     break
-                except DemoError as error:
+                except HarnessError as error:
                     assert cause in str(error)  # noqa: PT017
             assert await members(addon) == before
             assert shutil.disk_usage(disk).used == used, "a refused voice must not stay on the disk"
@@ -130,7 +131,7 @@ async def test_the_disk_may_fill_at_any_point_of_an_enrolment(addon, disk, sound
 @pytest.mark.parametrize("broken", [full, read_only])
 async def test_listening_off_is_stored_once_the_disk_is_mended(addon, disk, sounds, broken):
     async def has_warned():
-        return "Listening" in addon.log.read_text()
+        return "Listening" in addon.log
 
     async with addon.running(), connected(addon) as link:
         with broken(disk):
@@ -138,8 +139,8 @@ async def test_listening_off_is_stored_once_the_disk_is_mended(addon, disk, soun
                 Event("configure", {"rooms": [{"id": "1", "name": "Hall", "listening": False}]})
             )
             await read_until(link, "members")
-            await until("a warning", has_warned)
+            await until(has_warned, what="a warning")
     async with addon.running():
         with pytest.raises(ExceptionGroup) as refusal:
             await who_speaks(addon, sounds.people[0][0])
-    assert refusal.group_contains(DemoError, match="not_listening")
+    assert refusal.group_contains(HarnessError, match="not_listening")

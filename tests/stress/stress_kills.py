@@ -10,10 +10,12 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from bench.client import enroll, request
-from demo.processes import HOST, free_port, until
+from harness import HOST
 from harness.addon import cli
+from harness.client import enroll, request
 from harness.devices import Camera
+from harness.processes import free_port
+from harness.waiting import until
 from tests.corpus import voice
 
 SHARES = {"add-on": 40, "Home Assistant": 12, "microphone": 16, "camera": 16, "send": 16}
@@ -22,7 +24,7 @@ KILLS_PER_BURST = (1, 5)
 
 
 class Source:
-    """A shell pipeline, with the interface of the demo's servers."""
+    """A shell pipeline, with the interface of the harness's servers."""
 
     def __init__(self, *commands):
         self._commands = [list(map(str, command)) for command in commands]
@@ -86,7 +88,7 @@ async def every_room_hears_again(hass):
         times = [states.get(f"event.{area}_speech", "") for area in ROOMS.values()]
         return all(each[:1].isdigit() and each > now for each in times)
 
-    await until("every room to hear speech again", has_heard)
+    await until(has_heard, what="every room to hear speech again")
 
 
 async def samples_by_member(addon):
@@ -108,7 +110,7 @@ async def test_everything_recovers_and_no_member_is_lost(house, sounds, pytestco
             os.kill(victims[name].process.pid, number)
         await lives[name].aclose()
         if name not in talkers:
-            await victims[name].process.wait()
+            await asyncio.to_thread(victims[name].process.wait)
         await lives[name].enter_async_context(victims[name].running())
 
     for clips in sounds.people[:4]:
@@ -133,7 +135,7 @@ async def test_everything_recovers_and_no_member_is_lost(house, sounds, pytestco
             enrolment = asyncio.create_task(enroll(addon, guest))
             for name in burst:
                 await asyncio.sleep(rng.uniform(0, 0.4))
-                assert victims[name].process.returncode is None, f"{name} ended by itself"
+                assert victims[name].process.poll() is None, f"{name} ended by itself"
                 await restart(name, signal.SIGKILL)
                 killed[name] += 1
             began = time.monotonic()

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import aiohttp
 
-from bench.client import at_once, enroll, request, stream
-from bench.sounds import repeated
-from bench.usage import memory_mb, processor_seconds
-from demo.processes import HOST, until
+from harness import HOST
+from harness.client import at_once, enroll, request, stream
+from harness.sounds import repeated
+from harness.usage import memory_mb, processor_seconds
+from harness.waiting import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.web.app import TOKEN_HEADER
 
@@ -102,7 +103,7 @@ async def test_memory_is_flat_and_nothing_leaks(house, sounds, pytestconfig):
         heard = states["event.living_room_speech"]["attributes"]
         return heard["utterance_id"] == spoken[-1]["utterance_id"]
 
-    await until("the last utterance to reach Home Assistant", has_last_utterance)
+    await until(has_last_utterance, what="the last utterance to reach Home Assistant")
     for side, series in readings.items():
         # The first third is for caches to fill.
         third = len(series) // 3

@@ -1,15 +1,15 @@
-"""The house: three areas, each with a motion sensor and a satellite."""
+"""A real Home Assistant and add-on, and three areas with a motion sensor and a satellite each."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.assist import Satellite, ScriptedSpeech
-
-from .addon import Addon
+from . import HOST
+from .addon import AddonProcess
+from .assist import Satellite, ScriptedSpeech
 from .home_assistant import HomeAssistant
-from .processes import HOST
 
 AREAS = {"living_room": "Living Room", "kitchen": "Kitchen", "bedroom": "Bedroom"}
 """Those that onboarding creates."""
@@ -17,10 +17,10 @@ TRANSCRIPTION_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class House:
+class RunningHouse:
     """Everything that runs."""
 
-    addon: Addon
+    addon: AddonProcess
     hass: HomeAssistant
     speech: ScriptedSpeech
     satellites: dict[str, Satellite]
@@ -45,15 +45,17 @@ class House:
 
 
 @asynccontextmanager
-async def running_house(folder: Path) -> AsyncIterator[House]:
+async def running_house(folder: Path) -> AsyncIterator[RunningHouse]:
     """Run a house in which Assist works, and Voice Presence is installed but not yet added."""
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         speech = await enter(ScriptedSpeech(TRANSCRIPTION_SECONDS))
         satellites = {area: await enter(Satellite(name)) for area, name in AREAS.items()}
-        addon, hass = Addon(folder), HomeAssistant(folder)
-        await enter(addon.running())
-        await enter(hass.running())
+        addon = AddonProcess(folder / "addon", token=secrets.token_hex(8), web=True)
+        hass = HomeAssistant(folder)
+        for server in (addon, hass):
+            server.own_session = True
+            await enter(server.running())
         # Announcements are fetched from this address, and the default is not on loopback.
         await hass.ask("config/core/update", internal_url=hass.url)
 
@@ -63,7 +65,7 @@ async def running_house(folder: Path) -> AsyncIterator[House]:
         for device in (speech, *satellites.values()):
             await hass.add_integration("wyoming", device.address)
         await _use_scripted_speech(hass)
-        yield House(addon, hass, speech, satellites)
+        yield RunningHouse(addon, hass, speech, satellites)
 
 
 async def _use_scripted_speech(hass: HomeAssistant) -> None:

@@ -1,4 +1,4 @@
-"""The audio that is timed. All of it is real, from the corpus."""
+"""Real audio from the corpus, for benchmarks and long runs."""
 
 import wave
 from collections import defaultdict

@@ -10,15 +10,7 @@ my:
 
 automation: !include automations.yaml
 
-lovelace:
-  dashboards:
-    voice-presence:
-      mode: yaml
-      filename: dashboard.yaml
-      title: Voice Presence
-      icon: mdi:account-voice
-
-# A switch on the dashboard works each simulated motion sensor.
+# A switch works each simulated motion sensor.
 input_boolean:
   living_room_moving:
     name: Living Room moving

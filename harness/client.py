@@ -9,18 +9,19 @@ from typing import Any
 from wyoming.audio import AudioChunk, AudioStop
 from wyoming.event import Event
 
-from demo.addon import Addon
-from demo.processes import HOST, PATIENCE_SECONDS, DemoError
-from harness.assist import CHUNK_BYTES, FORMAT
 from wyoming_voice_presence.protocol.framing import Link
 from wyoming_voice_presence.protocol.messages import PROTOCOL
 from wyoming_voice_presence.training.manifest import LabelledClip
+
+from . import HOST, PATIENCE_SECONDS, HarnessError
+from .addon import AddonProcess
+from .assist import CHUNK_BYTES, FORMAT
 
 _FILE_CHUNK_BYTES = 160_000
 
 
 @asynccontextmanager
-async def connected(addon: Addon) -> AsyncIterator[Link]:
+async def connected(addon: AddonProcess) -> AsyncIterator[Link]:
     """Open a connection with the main token."""
     link = await Link.connect(HOST, addon.port)
     try:
@@ -38,13 +39,13 @@ async def read_until(link: Link, event_type: str) -> list[Event]:
         if (event := await link.read(PATIENCE_SECONDS)) is None:
             raise ConnectionResetError("the add-on hung up")
         if event.type == "error":
-            raise DemoError(f"{event.data['code']}: {event.data['text']}")
+            raise HarnessError(f"{event.data['code']}: {event.data['text']}")
         events.append(event)
     return events
 
 
 async def request(
-    addon: Addon, kind: str, files: Iterable[LabelledClip] = (), **fields: object
+    addon: AddonProcess, kind: str, files: Iterable[LabelledClip] = (), **fields: object
 ) -> Any:
     """Return the result of a household request."""
     async with connected(addon) as link:
@@ -54,14 +55,14 @@ async def request(
         return (await read_until(link, "result"))[-1].data
 
 
-async def enroll(addon: Addon, clips: Sequence[LabelledClip]) -> Any:
+async def enroll(addon: AddonProcess, clips: Sequence[LabelledClip]) -> Any:
     """Enrol a speaker of the corpus from these clips of theirs."""
     name, speaker_class = clips[0].speaker, clips[0].label
     return await request(addon, "enroll", clips, name=name, speaker_class=speaker_class)
 
 
 async def stream(
-    addon: Addon, kind: str, room: str, chunks: AsyncIterable[bytes]
+    addon: AddonProcess, kind: str, room: str, chunks: AsyncIterable[bytes]
 ) -> list[dict[str, Any]]:
     """Send 16-bit audio, and return its verdicts."""
     async with connected(addon) as link, asyncio.TaskGroup() as tasks:

@@ -4,34 +4,40 @@ import asyncio
 import json
 import secrets
 import shutil
+import socket
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from aiohttp import ClientSession
 
-from .processes import HOST, DemoError, free_port, python_server, until
+from . import HOST, REPOSITORY, HarnessError
+from .processes import ServerProcess, free_port
+from .waiting import until
 
-REPOSITORY = Path(__file__).parents[1]
 USERNAME = "demo"
 
 
-class HomeAssistant:
+class HomeAssistant(ServerProcess):
     """One instance, with the integration and the blueprints in place but not set up."""
+
+    name = "Home Assistant"
 
     def __init__(self, folder: Path) -> None:
         self.port = free_port()
         self.url = f"http://{HOST}:{self.port}"
         self.password = secrets.token_hex(4)
         self.tokens: dict[str, Any] = {}
-        self.log = folder / "home-assistant.log"
         self._config = folder / "config"
         self._message_ids = count(1)
         self._turn = asyncio.Lock()
+        options = ("--config", self._config, "--skip-pip")
+        super().__init__([sys.executable, "-Pm", "homeassistant", *options])
 
-        shutil.copytree(REPOSITORY / "demo/config", self._config)
+        shutil.copytree(Path(__file__).with_name("config"), self._config)
         for name in ("custom_components/voice_presence", "blueprints"):
             shutil.copytree(REPOSITORY / name, self._config / name)
         # A `server_host` in YAML would be reverted after five minutes.
@@ -46,14 +52,16 @@ class HomeAssistant:
         ]
         self._store("core.config_entries", 1, {"entries": entries})
 
+    def is_ready(self, output: str) -> bool:
+        """Return whether its port is open."""
+        with suppress(ConnectionRefusedError), socket.create_connection((HOST, self.port)):
+            return True
+        return False
+
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self) -> AsyncIterator[Self]:
         """Run, logged in as the owner, until the block ends."""
-        arguments = ("homeassistant", "--config", self._config, "--skip-pip")
-        async with (
-            python_server(*arguments, port=self.port, log=self.log) as self.process,
-            ClientSession(self.url) as self._session,
-        ):
+        async with super().running(), ClientSession(self.url) as self._session:
             if not self.tokens:
                 await self._create_owner()
             async with self._session.ws_connect("/api/websocket", max_msg_size=0) as self._socket:
@@ -61,8 +69,8 @@ class HomeAssistant:
                 token = self.tokens["access_token"]
                 await self._socket.send_json({"type": "auth", "access_token": token})
                 await self._socket.receive_json()
-                await until("Home Assistant to start", self._has_started)
-                yield
+                await until(self._has_started, what="Home Assistant to start")
+                yield self
 
     async def ask(self, message_type: str, /, **fields: Any) -> Any:
         """Return the result of a WebSocket command."""
@@ -71,7 +79,7 @@ class HomeAssistant:
             await self._socket.send_json(message)
             reply = await self._socket.receive_json()
         if not reply["success"]:
-            raise DemoError(f"{message_type} failed: {reply['error']['message']}")
+            raise HarnessError(f"{message_type} failed: {reply['error']['message']}")
         return reply["result"]
 
     async def call(self, action: str, /, **data: Any) -> None:
@@ -89,14 +97,14 @@ class HomeAssistant:
         async def has_state() -> bool:
             return (await self.states()).get(entity_id) == state
 
-        await until(f"{entity_id} to be {state}", has_state)
+        await until(has_state, what=f"{entity_id} to be {state}")
 
     async def post(self, path: str, data: dict[str, Any]) -> Any:
         """Return the answer of the REST API."""
         headers = {"Authorization": f"Bearer {self.tokens['access_token']}"} if self.tokens else {}
         async with self._session.post(path, json=data, headers=headers) as response:
             if not response.ok:
-                raise DemoError(f"{path} failed: {await response.text()}")
+                raise HarnessError(f"{path} failed: {await response.text()}")
             return await response.json()
 
     async def add_integration(self, domain: str, *answers: dict[str, Any]) -> None:
@@ -106,7 +114,7 @@ class HomeAssistant:
         for answer in answers:
             step = await self.post(f"{flows}/{step['flow_id']}", answer)
         if step["type"] != "create_entry":
-            raise DemoError(f"{domain} was not added: {step}")
+            raise HarnessError(f"{domain} was not added: {step}")
 
     def _store(self, key: str, version: int, data: dict[str, Any]) -> None:
         path = self._config / ".storage" / key
@@ -118,7 +126,7 @@ class HomeAssistant:
             async with self._session.get("/api/onboarding") as response:
                 return response.ok
 
-        await until("onboarding", can_onboard)
+        await until(can_onboard, what="onboarding")
         client = {"client_id": f"{self.url}/"}
         owner = {"name": "Demo", "username": USERNAME, "password": self.password, "language": "en"}
         code = (await self.post("/api/onboarding/users", owner | client))["auth_code"]

@@ -1,6 +1,9 @@
 """Make the demo's synthetic voices. README.md in this folder has the command."""
 
+import os
 from pathlib import Path
+
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 import numpy as np
 import parselmouth

@@ -1,7 +1,7 @@
 # Sourced by the scripts, from the repository root. Provides $UV, ensure_environment and ensure_programs.
 
 UV=$PWD/.tools/uv/bin/uv
-export ORT_DISABLE_TELEMETRY=1 UV_SYSTEM_CERTS=1
+export HF_HUB_DISABLE_TELEMETRY=1 ORT_DISABLE_TELEMETRY=1 UV_SYSTEM_CERTS=1
 if [[ ! -x $UV ]]; then
   python3 -m venv .tools/uv
   .tools/uv/bin/pip install --quiet uv==0.14.0

@@ -42,7 +42,7 @@ def _norm(response: Samples) -> float:
     return float(np.sqrt(np.mean(spectrum[: len(spectrum) // 2] ** 2)))
 
 
-class Room:
+class OccupiedRoom:
     """An occupied room with nobody enrolled and no media player: every stranger counts."""
 
     def __init__(self) -> None:
@@ -76,7 +76,7 @@ def main() -> None:
                     start = utterance.start_seconds
                     verdicts.append((start, start + utterance.seconds, verdict))
 
-    found, alarms, invented, room = set(), {"noise": 0, "adults": 0}, 0, Room()
+    found, alarms, invented, room = set(), {"noise": 0, "adults": 0}, 0, OccupiedRoom()
     for start, end, verdict in verdicts:
         spoken = {span for span in spans if min(end, span[1]) - max(start, span[0]) > 0.3}
         found |= spoken

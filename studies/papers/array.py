@@ -18,9 +18,9 @@ from wyoming_voice_presence.training.scoring import Estimate
 from . import likelihood
 from .bench import Bench, Hear, Scores, answers, listen, progress
 from .report import Report, Rows, gain, gender_recall, mean_recall, three_class_recall
-from .rooms import MICROPHONES, Room, seeded, steady_noises
+from .rooms import MICROPHONES, RoomAcoustics, seeded, steady_noises
 
-ROOM = Room(reverberation_seconds=0.4, snr_at_1_m_db=12)
+ROOM = RoomAcoustics(reverberation_seconds=0.4, snr_at_1_m_db=12)
 DISTANCES_M = (1, 3, 5)
 COMPONENTS = 80
 TRAIN_CLIPS, TEST_CLIPS = 6, 3

@@ -15,12 +15,12 @@ from wyoming_voice_presence.training.scoring import Estimate
 from . import likelihood
 from .bench import Bench, Hear, Scores, listen, progress
 from .report import Report, Rows, gender_recall, panels, share, three_class_recall
-from .rooms import Room, seeded, steady_noises
+from .rooms import RoomAcoustics, seeded, steady_noises
 
 ROOMS = {
-    "furnished": Room(reverberation_seconds=0.4, snr_at_1_m_db=25),
-    "bare": Room(reverberation_seconds=0.9, snr_at_1_m_db=25),
-    "noisy": Room(reverberation_seconds=0.4, snr_at_1_m_db=5),
+    "furnished": RoomAcoustics(reverberation_seconds=0.4, snr_at_1_m_db=25),
+    "bare": RoomAcoustics(reverberation_seconds=0.9, snr_at_1_m_db=25),
+    "noisy": RoomAcoustics(reverberation_seconds=0.4, snr_at_1_m_db=5),
 }
 DISTANCES_M = (1, 2, 3, 4, 5)
 TRAINING_DISTANCES_M = (1, 2, 3)

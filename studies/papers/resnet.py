@@ -11,7 +11,7 @@ PRETRAINED = "timm/resnet18.a1_in1k"
 WIDTHS = (64, 128, 256, 512)
 
 
-class Block(nn.Module):  # type: ignore[misc, unused-ignore]
+class ResidualBlock(nn.Module):  # type: ignore[misc, unused-ignore]
     """Two convolutions and a shortcut. A block that widens also halves the picture."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
@@ -41,7 +41,9 @@ def pretrained(classes: int) -> tuple[nn.Sequential, nn.Sequential]:
         pool=nn.MaxPool2d(3, 2, padding=1),
     )
     for stage, (inputs, outputs) in enumerate(zip((WIDTHS[0], *WIDTHS), WIDTHS, strict=False), 1):
-        layers[f"layer{stage}"] = nn.Sequential(Block(inputs, outputs), Block(outputs, outputs))
+        layers[f"layer{stage}"] = nn.Sequential(
+            ResidualBlock(inputs, outputs), ResidualBlock(outputs, outputs)
+        )
     weights = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
     nn.Sequential(layers).load_state_dict({k: v for k, v in weights.items() if k[:3] != "fc."})
     stages = list(layers.values())

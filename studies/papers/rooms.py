@@ -38,7 +38,7 @@ def steady_noises(bench: Bench, split: str) -> list[Samples]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Room:
+class RoomAcoustics:
     """A room with a steady noise. Speech fades with distance, and the noise does not."""
 
     reverberation_seconds: float

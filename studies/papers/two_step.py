@@ -54,7 +54,7 @@ METHODS = {
 }
 
 
-class Outcome(NamedTuple):
+class Judgements(NamedTuple):
     """Each method's answer to each clip, and whether the clip reached the second step."""
 
     clips: list[LabelledClip]
@@ -75,14 +75,16 @@ class Classifiers:
             for row, states in (("c", 3), ("d", 16))
         }
 
-    def judge(self, clips: list[LabelledClip], conditions: Conditions, condition: str) -> Outcome:
+    def judge(
+        self, clips: list[LabelledClip], conditions: Conditions, condition: str
+    ) -> Judgements:
         """Classify clips as heard in a condition."""
         measured = [
             printed.measure(conditions.apply(condition, clip, clip.read()))
             for clip in progress(clips)
         ]
         pitches = [count_pitches(frames.pitch_hz) for frames in measured]
-        outcome = Outcome(clips, {row: [] for row in METHODS}, [])
+        outcome = Judgements(clips, {row: [] for row in METHODS}, [])
         for frames, pitch, adapted in zip(measured, pitches, _adapted(clips, pitches), strict=True):
             first = frame_counts(self._with_pitch.log_likelihoods(frames.with_pitch))
             winners = self._winners(frames, first, pitch, adapted) if first.any() else {}
@@ -142,7 +144,7 @@ def run(bench: Bench) -> Report:
     part = bench.corpus.split("test")
     conditions = Conditions(rooms=part.rooms, noise=part.noise[: 5 if bench.small else None])
 
-    def judged(name: str, clips: list[LabelledClip], condition: str) -> Outcome:
+    def judged(name: str, clips: list[LabelledClip], condition: str) -> Judgements:
         return bench.remember(
             name, train + clips, lambda: fitted.judge(clips, conditions, condition)
         )
@@ -166,7 +168,7 @@ def _name(row: str) -> str:
     return f"({row}) {METHODS[row].title}"
 
 
-def _scores(outcomes: dict[str, Outcome]) -> Table:
+def _scores(outcomes: dict[str, Judgements]) -> Table:
     close = outcomes["close"]
     rows: Rows = {
         _name(row): {
@@ -182,7 +184,7 @@ def _scores(outcomes: dict[str, Outcome]) -> Table:
     return Table("Table 2: scores in percent", rows)
 
 
-def _confusion(outcome: Outcome) -> Table:
+def _confusion(outcome: Judgements) -> Table:
     rows: Rows = {}
     for row, method in METHODS.items():
         cells = rows[_name(row)] = {}
@@ -195,7 +197,7 @@ def _confusion(outcome: Outcome) -> Table:
     return Table("Table 3: percent of close clips called male / female / child / missed", rows)
 
 
-def _speakers(outcome: Outcome) -> Table:
+def _speakers(outcome: Judgements) -> Table:
     _, first, speaker = np.unique(
         [clip.speaker for clip in outcome.clips], return_index=True, return_inverse=True
     )
@@ -212,7 +214,7 @@ def _speakers(outcome: Outcome) -> Table:
     return Table(title, rows)
 
 
-def _paths(outcomes: dict[str, Outcome]) -> Table:
+def _paths(outcomes: dict[str, Judgements]) -> Table:
     rows: Rows = {
         name: {
             "clips": len(clips),

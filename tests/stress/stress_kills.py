@@ -23,7 +23,7 @@ ROOMS = {"microphone": "kitchen", "camera": "bedroom", "send": "living_room"}
 KILLS_PER_BURST = (1, 5)
 
 
-class Source:
+class Talker:
     """A shell pipeline, with the interface of the harness's servers."""
 
     def __init__(self, *commands):
@@ -52,15 +52,15 @@ def sources(addon):
     send = cli("send", f"--uri=tcp://{HOST}:{addon.port}", f"--token={addon.token}")
     return {
         "microphone": (
-            Source((*talker, "microphone", microphone, voice("man")[0])),
+            Talker((*talker, "microphone", microphone, voice("man")[0])),
             {"microphones": [f"tcp://{HOST}:{microphone}"]},
         ),
         "camera": (
-            Source((*talker, "camera", camera, voice("woman")[0])),
+            Talker((*talker, "camera", camera, voice("woman")[0])),
             {"streams": [f"rtsp://admin:{Camera.PASSWORD}@{HOST}:{camera}/live"]},
         ),
         "send": (
-            Source((*talker, "pipe", 0, voice("child")[0]), (*send, "--room=living_room", "-")),
+            Talker((*talker, "pipe", 0, voice("child")[0]), (*send, "--room=living_room", "-")),
             {},
         ),
     }

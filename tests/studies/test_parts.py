@@ -15,7 +15,7 @@ from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.training.evaluation import Table
 from wyoming_voice_presence.training.manifest import Corpus, LabelledClip
 
-ROOM = rooms.Room(reverberation_seconds=0.4, snr_at_1_m_db=20)
+ROOM = rooms.RoomAcoustics(reverberation_seconds=0.4, snr_at_1_m_db=20)
 
 
 def clip(speaker, split="test", label="male"):

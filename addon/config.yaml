@@ -23,8 +23,10 @@ ports:
 options:
   engine: fused
   caution: normal
+  speaker_model: true
   log_level: info
 schema:
   engine: list(fused|two_step)
   caution: list(relaxed|normal|strict)
+  speaker_model: bool
   log_level: list(debug|info|warning|error)

@@ -50,10 +50,13 @@ def test_the_options_are_those_of_serve_and_are_explained():
         assert tuple(names) == container.OPTIONS
     for name in container.OPTIONS:
         option = serve_options()[name]
-        assert CONFIG["options"][name] == option.default
-        assert CONFIG["schema"][name] == f"list({'|'.join(option.choices)})"
+        if option.choices:
+            assert CONFIG["options"][name] == option.default
+            assert CONFIG["schema"][name] == f"list({'|'.join(option.choices)})"
+        else:
+            assert (CONFIG["options"][name], CONFIG["schema"][name]) == (True, "bool")
         assert translations["configuration"][name].keys() == {"name", "description"}
-        assert all(f"`{word}`" in manual for word in (name, *option.choices))
+        assert all(f"`{word}`" in manual for word in (name, *(option.choices or ())))
     assert translations["network"].keys() == CONFIG["ports"].keys()
 
 

@@ -9,6 +9,11 @@ configuration:
     description: >-
       How sure a class, an adult or a name must be. "strict" says "uncertain" more often, and calls a
       child an adult less often.
+  speaker_model:
+    name: Speaker model
+    description: >-
+      Knows members far better on other days and in conversation. Turn it off to save memory and
+      processor time. Turning it on or off loses no member.
   log_level:
     name: Log level
     description: >-

@@ -17,13 +17,16 @@ from pathlib import Path
 import aiohttp
 
 from .cli import fail, serve
+from .cli.options import SPEAKER_MODEL_FILE
 from .errors import VoicePresenceError
 from .server.hub import Hub
 
 _LOGGER = logging.getLogger(__name__)
 
 DEFAULTS = {"uri": "tcp://0.0.0.0:10650", "web_port": 8099, "data_dir": Path("/data")}
-OPTIONS = ("engine", "caution", "log_level")
+OPTIONS = ("engine", "caution", "speaker_model", "log_level")
+IMAGE_MODEL = Path(__file__).parents[1] / "models" / SPEAKER_MODEL_FILE
+"""Where the Dockerfile puts the speaker model, if its hub could be reached."""
 INGRESS_ADDRESS = "172.30.32.2"
 DISCOVERY_SERVICE = "voice_presence"
 
@@ -41,6 +44,8 @@ def main(arguments: list[str]) -> int:
         "--supervisor", default="http://supervisor", metavar="URL", help="default: %(default)s"
     )
     parser.set_defaults(**DEFAULTS)
+    if not parser.get_default("speaker_model") and IMAGE_MODEL.exists():
+        parser.set_defaults(speaker_model=str(IMAGE_MODEL))
     args = parser.parse_args(arguments)
     try:
         if not (token := os.environ.get("SUPERVISOR_TOKEN")):
@@ -53,10 +58,14 @@ def main(arguments: list[str]) -> int:
 
 
 def _options(path: Path) -> list[str]:
-    """Return the add-on's options as arguments."""
+    """Return the add-on's options as arguments. A switch that is on needs none."""
     try:
-        options = json.loads(path.read_bytes())
-        return [f"--{name.replace('_', '-')}={options[name]}" for name in OPTIONS]
+        options = {"speaker_model": True} | json.loads(path.read_bytes())
+        return [
+            f"--{name.replace('_', '-')}={options[name] or 'off'}"
+            for name in OPTIONS
+            if options[name] is not True
+        ]
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise VoicePresenceError(f"Cannot read the options in {path}: {error!r}") from error
 

@@ -3,7 +3,10 @@
 import json
 import socket
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pytest
 import yaml
 
 from harness.addon import HOST
@@ -43,12 +46,46 @@ def test_under_supervisor(image, tmp_path):
                 assert (found["host"], found["port"]) == (socket.gethostname(), addon.port)
                 tokens.add(found["token"])
                 assert " DEBUG " in addon.log()
+                assert "speaker model off" in addon.log()
                 assert classes_heard(image, addon, found["token"], voice("man")[0]) == {"male"}
                 assert classes_heard(image, addon, found["token"], voice("child")[0]) == {"child"}
                 assert addon.page_status() == addon.page_status("static/main.js") == 200
                 subprocess.run([*image.health_check[:-1], str(addon.port)], check=True, **inside)
                 assert addon.stop() == 0
         assert len(tokens) == 1, "the token outlives a restart"
+
+
+def test_the_build_goes_on_without_the_hub_and_keeps_no_other_file(image):
+    asked = []
+
+    class WrongFile(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"Log in to this network first")
+
+    assert list(image.workdir.glob("models/*")) == []
+    with HTTPServer((HOST, 0), WrongFile) as hub:
+        threading.Thread(target=hub.handle_request, daemon=True).start()
+        env = image.env | {"HF_ENDPOINT": f"http://{HOST}:{hub.server_port}"}
+        assert "Going on" in output_of(*image.last_step, cwd=image.workdir, env=env)
+    assert [path.endswith(".onnx") for path in asked] == [True]
+    assert list(image.workdir.glob("models/*")) == []
+
+
+@pytest.mark.usefixtures("model_in_image")
+@pytest.mark.parametrize(("options", "state"), [({}, "on"), ({"speaker_model": False}, "off")])
+def test_the_images_model_is_used_unless_it_is_turned_off(image, tmp_path, options, state):
+    write_options(tmp_path, **options)
+    inside = {"env": image.env, "cwd": image.workdir}
+    with (
+        Supervisor() as supervisor,
+        container(image.entry_point, tmp_path, supervisor=supervisor, **inside) as addon,
+    ):
+        assert f"speaker model {state}" in addon.log()
+        token = supervisor.next_discovery()["token"]
+        assert classes_heard(image, addon, token, voice("man")[0]) == {"male"}
 
 
 def test_with_the_command_of_compose(image, tmp_path):

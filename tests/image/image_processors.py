@@ -5,9 +5,10 @@ import os
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from tests.corpus import clips, voice
+from tests.corpus import clips, speaker_model_path, voice
 from tests.image.conftest import output_of
 from tests.supervisor import Supervisor, container, write_options
 
@@ -95,6 +96,26 @@ def test_the_classes_are_those_of_this_processor(image, python, engine):
     )
     print(f"Largest difference in a probability: {difference:.4f}")
     assert difference < 0.05
+
+
+CHECK_AND_EMBED = """
+import json, pathlib, sys
+from wyoming_voice_presence.audio.decode import read_audio
+from wyoming_voice_presence.classify.speaker_model import load_speaker_model
+model, clip = map(pathlib.Path, sys.argv[1:])
+print(json.dumps(load_speaker_model(model).embed(read_audio(clip)[:32000]).tolist()))
+"""
+
+
+def test_the_speaker_model_passes_its_check_and_gives_this_processors_print(image, python):
+    arguments = ("-c", CHECK_AND_EMBED, speaker_model_path(), voice("woman")[0])
+    native, emulated = (
+        json.loads(output_of(*each, *arguments, cwd=image.workdir))
+        for each in ((image.python,), python)
+    )
+    cosine = np.dot(native, emulated)
+    print(f"Cosine with the native print: {cosine:.6f}")
+    assert cosine > 0.999
 
 
 def test_the_addon_starts(image, python, tmp_path):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 from scipy.signal import butter, sosfilt
+from scipy.stats import binomtest
 
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.classify.engines import load_engine
@@ -54,10 +55,9 @@ def blocks(samples: Samples, seconds: float) -> list[Samples]:
 
 def share(outcomes: list[bool]) -> str:
     """Format a rate with its 95% Wilson interval."""
-    n, rate, z = len(outcomes), float(np.mean(outcomes)), 1.96
-    centre = (rate + z * z / (2 * n)) / (1 + z * z / n)
-    half = z * np.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)) / (1 + z * z / n)
-    return f"{rate:6.1%} ({centre - half:.1%} to {centre + half:.1%}, n={n})"
+    test = binomtest(int(sum(outcomes)), len(outcomes))
+    low, high = test.proportion_ci(method="wilson")
+    return f"{test.statistic:6.1%} ({low:.1%} to {high:.1%}, n={len(outcomes)})"
 
 
 class Scenes:

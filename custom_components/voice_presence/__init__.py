@@ -1,23 +1,21 @@
 """The Voice Presence integration."""
 
 from functools import partial
-from typing import Any
 
 from homeassistant.components.assist_pipeline import DOMAIN as ASSIST_PIPELINE
-from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_setup_component
 
 from .assist.command import async_track_satellites
 from .assist.pipelines import async_follow_wrappers, async_stop_using_wrappers
 from .const import DOMAIN
-from .coordinator import SIGNAL_MEMBERS, Coordinator, VoicePresenceConfigEntry, state_store
+from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
-from .problems import Health, async_clear_issues
-from .rooms.watcher import Watcher
+from .problems import ProblemWatcher, async_clear_issues
+from .rooms.store import HomeStore
 from .services import async_setup_services
 from .texts import async_notify
 
@@ -41,30 +39,21 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> bool:
     """Set up the rooms and the wrappers. Assist needs them, so the add-on is not waited for."""
-    store = state_store(hass)
-    coordinator = Coordinator(hass, entry, store, await store.async_load() or {})
+    store = HomeStore(hass)
+    coordinator = VoicePresenceCoordinator(hass, entry, store, await store.async_load() or {})
     entry.runtime_data = coordinator
-    entry.async_on_unload(coordinator.async_shutdown)
+    home = coordinator.home
+    home.async_start()
     entry.async_on_unload(entry.add_update_listener(partial(_async_updated, _settings(entry))))
-    Watcher(coordinator).async_start()
     async_track_satellites(hass, entry)
     async_follow_wrappers(hass, entry)
 
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 
-    @callback
-    def update_devices() -> None:
-        async_update_devices(coordinator)
-
-    @callback
-    def save(_: Any) -> None:
-        coordinator.async_schedule_save()
-
-    update_devices()
-    entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_MEMBERS, update_devices))
-    entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, save))
-    Health(coordinator).async_start()
-    entry.async_create_background_task(hass, coordinator.link.run(), f"{DOMAIN} link")
+    async_update_devices(home)
+    coordinator.async_on_set_up_change(partial(async_update_devices, home))
+    ProblemWatcher(coordinator).async_start()
+    home.async_connect()
     return True
 
 
@@ -79,7 +68,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntr
     """Leave Assist working. The household stays in the add-on."""
     await async_setup_component(hass, ASSIST_PIPELINE, {})
     await _async_leave_assist(hass, entry)
-    await state_store(hass).async_remove()
+    await HomeStore(hass).async_remove()
 
 
 async def _async_leave_assist(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> None:
@@ -99,5 +88,4 @@ async def _async_updated(
     if _settings(entry) != loaded_settings:
         hass.config_entries.async_schedule_reload(entry.entry_id)
     else:
-        async_update_devices(entry.runtime_data)
-        entry.runtime_data.async_publish()
+        entry.runtime_data.home.async_publish()

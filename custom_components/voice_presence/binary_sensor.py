@@ -9,9 +9,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import KEY_ADULT_PRESENT, KEY_CHILD_PRESENT, KEY_ONLY_CHILDREN_HEARD
-from .coordinator import Coordinator, VoicePresenceConfigEntry
-from .devices import home_device
-from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
+from .coordinator import VoicePresenceConfigEntry
+from .entity import HomeEntity, RoomEntity, async_add_room_entities
 from .presence import RoomState
 
 PARALLEL_UPDATES = 0
@@ -69,20 +68,16 @@ class RoomSensor(RoomEntity, BinarySensorEntity):
     @property
     def is_on(self) -> bool:
         """Return the fact."""
-        return self.entity_description.value_fn(self.coordinator.home.room(self.room.id))
+        return self.entity_description.value_fn(self.room.state)
 
 
-class HomeSensor(VoicePresenceEntity, BinarySensorEntity):
+class HomeSensor(HomeEntity, BinarySensorEntity):
     """Whether a fact is true of any room."""
 
     entity_description: PresenceDescription
 
-    def __init__(self, coordinator: Coordinator, description: PresenceDescription) -> None:
-        super().__init__(coordinator, coordinator.entry.entry_id, description)
-        self._attr_device_info = home_device(coordinator)
-
     @property
     def is_on(self) -> bool:
         """Return whether any room has it."""
-        states = map(self.coordinator.home.room, self.coordinator.rooms)
+        states = (room.state for room in self.coordinator.data.rooms.values())
         return any(map(self.entity_description.value_fn, states))

@@ -17,13 +17,12 @@ from homeassistant.core import callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import selector
-from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
-from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, Addon, AddonError
+from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, AddonClient, AddonError
 from .assist.pipelines import async_use_wrappers
 from .const import CONF_AREA, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
-from .coordinator import SIGNAL_STATUS
+from .problems import async_check_problems
 from .room_flow import RoomFlow
 from .rooms.equipment import async_equipment_by_area
 
@@ -131,7 +130,7 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         """Change the pipelines, now that the wrappers exist."""
         if self._use_in_assist:
             await async_use_wrappers(self.hass, result["result"])
-            async_dispatcher_send(self.hass, SIGNAL_STATUS)
+            async_check_problems(self.hass)
         return result
 
     async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
@@ -163,7 +162,7 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
             return False
         self._data |= {k: v.strip() if isinstance(v, str) else v for k, v in user_input.items()}
         try:
-            async with Addon.from_config(self._data).connect():
+            async with AddonClient.from_config(self._data).connect():
                 return True
         except AddonError as error:
             self._errors = {"base": ERRORS.get(error.code, CANNOT_CONNECT)}

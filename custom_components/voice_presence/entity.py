@@ -3,25 +3,24 @@
 from collections.abc import Callable, Iterable
 
 from homeassistant.core import callback
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
-from homeassistant.helpers.entity import Entity, EntityDescription
+from homeassistant.helpers.entity import EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.helpers.update_coordinator import CoordinatorEntity
 
-from .coordinator import SIGNAL_PRESENCE, Coordinator
-from .devices import room_device
-from .rooms.room import Room
+from .coordinator import RoomData, VoicePresenceCoordinator
+from .devices import home_device, room_device
+from .rooms.room import AreaRoom
 
 
-class VoicePresenceEntity(Entity):
-    """An entity that is pushed, and is unavailable without the add-on."""
+class VoicePresenceEntity(CoordinatorEntity[VoicePresenceCoordinator]):
+    """An entity that is unavailable without the add-on."""
 
     _attr_has_entity_name = True
-    _attr_should_poll = False
 
     def __init__(
-        self, coordinator: Coordinator, owner_id: str, description: EntityDescription
+        self, coordinator: VoicePresenceCoordinator, owner_id: str, description: EntityDescription
     ) -> None:
-        self.coordinator = coordinator
+        super().__init__(coordinator)
         self.entity_description = description
         self._attr_unique_id = f"{owner_id}_{description.key}"
         self._attr_translation_key = description.key
@@ -29,40 +28,54 @@ class VoicePresenceEntity(Entity):
     @property
     def available(self) -> bool:
         """Return whether voices can be heard."""
-        return self.coordinator.link.connected
+        return self.coordinator.data.set_up.connected
 
-    async def async_added_to_hass(self) -> None:
-        """Follow the state of the home."""
-        await super().async_added_to_hass()
-        self.async_on_remove(
-            async_dispatcher_connect(self.hass, SIGNAL_PRESENCE, self._async_home_changed)
-        )
 
-    @callback
-    def _async_home_changed(self) -> None:
-        self.async_write_ha_state()
+class HomeEntity(VoicePresenceEntity):
+    """An entity of the home's device."""
+
+    def __init__(self, coordinator: VoicePresenceCoordinator, description: EntityDescription):
+        super().__init__(coordinator, coordinator.config_entry.entry_id, description)
+        self._attr_device_info = home_device(coordinator.config_entry)
 
 
 class RoomEntity(VoicePresenceEntity):
     """An entity of a room's device."""
 
     def __init__(
-        self, coordinator: Coordinator, room: Room, description: EntityDescription
+        self, coordinator: VoicePresenceCoordinator, room: AreaRoom, description: EntityDescription
     ) -> None:
         super().__init__(coordinator, room.id, description)
-        self.room = room
+        self.room_id = room.id
         self._attr_device_info = room_device(room)
+        self._shown: tuple[bool, RoomData] | None = None
+
+    @property
+    def room(self) -> RoomData:
+        """Return what the room shows."""
+        return self.coordinator.data.rooms[self.room_id]
+
+    @callback
+    def _handle_coordinator_update(self) -> None:
+        """Skip what happens in other rooms."""
+        if self._shown != (shown := (self.available, self.room)):
+            self._shown = shown
+            self._async_room_changed()
+
+    @callback
+    def _async_room_changed(self) -> None:
+        self.async_write_ha_state()
 
 
 @callback
 def async_add_room_entities(
-    coordinator: Coordinator,
+    coordinator: VoicePresenceCoordinator,
     async_add_entities: AddConfigEntryEntitiesCallback,
     entity_class: Callable[..., RoomEntity],
     descriptions: Iterable[EntityDescription],
 ) -> None:
     """Add an entity for each description to each room."""
-    for room in coordinator.rooms.values():
+    for room in coordinator.home.rooms.values():
         async_add_entities(
             [entity_class(coordinator, room, description) for description in descriptions],
             config_subentry_id=room.id,

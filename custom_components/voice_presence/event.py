@@ -1,20 +1,29 @@
 """An event for every utterance."""
 
-from dataclasses import asdict
+from typing import Final
 
 from homeassistant.components.event import EventEntity, EventEntityDescription
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .addon.messages import SPEAKER_CLASSES
 from .const import KEY_SPEECH
-from .coordinator import SIGNAL_HEARD, Heard, VoicePresenceConfigEntry
+from .coordinator import VoicePresenceConfigEntry
 from .entity import RoomEntity, async_add_room_entities
+from .rooms.room import SpeechReport
 
 PARALLEL_UPDATES = 0
 
 SPEECH = EventEntityDescription(key=KEY_SPEECH, event_types=list(SPEAKER_CLASSES))
+# What describes a voice stays out of the history, which also keeps its rows small.
+UNRECORDED_ATTRIBUTES: Final = (
+    "probabilities",
+    "confidence",
+    "pitch_hz",
+    "speech_seconds",
+    "utterance_id",
+)
+VERDICT_ATTRIBUTES: Final = ("speaker_class", "age_group", "member", *UNRECORDED_ATTRIBUTES)
 
 
 async def async_setup_entry(
@@ -29,29 +38,25 @@ async def async_setup_entry(
 class SpeechEvent(RoomEntity, EventEntity):
     """Fires with the verdict of each utterance in a room."""
 
-    # What describes a voice stays out of the history, which also keeps its rows small.
-    _unrecorded_attributes = frozenset(
-        {"confidence", "pitch_hz", "probabilities", "speech_seconds", "utterance_id"}
-    )
+    _unrecorded_attributes = frozenset(UNRECORDED_ATTRIBUTES)
+    _fired: SpeechReport | None = None
 
     async def async_added_to_hass(self) -> None:
-        """Follow the room's speech."""
+        """Leave what was said before the entity was added."""
         await super().async_added_to_hass()
-        self.async_on_remove(
-            async_dispatcher_connect(
-                self.hass, SIGNAL_HEARD.format(self.room.id), self._async_heard
-            )
-        )
+        self._fired = self.room.report
 
     @callback
-    def _async_heard(self, heard: Heard) -> None:
-        self._trigger_event(
-            heard.verdict.speaker_class,
-            {
-                **asdict(heard.verdict),
-                "accepted": heard.accepted,
-                "command": heard.satellite_id is not None,
-                "satellite_id": heard.satellite_id,
-            },
-        )
+    def _async_room_changed(self) -> None:
+        if (report := self.room.report) and report is not self._fired:
+            self._fired = report
+            self._trigger_event(
+                report.verdict.speaker_class,
+                {
+                    **{name: getattr(report.verdict, name) for name in VERDICT_ATTRIBUTES},
+                    "accepted": report.accepted,
+                    "command": report.satellite_id is not None,
+                    "satellite_id": report.satellite_id,
+                },
+            )
         self.async_write_ha_state()

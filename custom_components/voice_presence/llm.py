@@ -6,9 +6,9 @@ from homeassistant.components.llm import LLMTools
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import llm
 
-from .actions.household import loaded_coordinator
 from .assist.command import async_describe_speaker
 from .const import DOMAIN
+from .coordinator import loaded_home
 
 
 class GetSpeakersTool(llm.Tool):
@@ -29,16 +29,18 @@ class GetSpeakersTool(llm.Tool):
         self, hass: HomeAssistant, tool_input: llm.ToolInput, llm_context: llm.LLMContext
     ) -> llm.ToolResult:
         """Return the speaker and the rooms."""
-        coordinator = loaded_coordinator(hass)
+        home = loaded_home(hass)
         rooms: list[Any] = []
-        for room in coordinator.rooms.values():
-            state = coordinator.home.room(room.id)
+        for room in home.rooms.values():
+            state = home.presence.room(room.id)
             heard = {
                 "child_heard": state.child_present,
                 "adult_heard": state.adult_present,
-                "members_heard": sorted(state.members),
+                "members_heard": sorted(
+                    m.name for m in home.members.values() if m.id in state.members
+                ),
             }
-            if not coordinator.link.connected:
+            if not home.link.connected:
                 heard = dict.fromkeys(heard)
             rooms.append({"name": room.name, "occupied": state.occupied, **heard})
         return llm.ToolResult(data={"speaker": async_describe_speaker(), "rooms": rooms})

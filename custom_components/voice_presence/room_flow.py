@@ -24,7 +24,7 @@ from .const import (
     CONF_TIMES,
     Listen,
 )
-from .presence import RoomSettings
+from .presence import DEFAULT_TIMES
 from .rooms.equipment import (
     EQUIPMENT_DOMAINS,
     async_equipment_by_area,
@@ -35,7 +35,6 @@ from .rooms.equipment import (
 from .rooms.sources import camera_ids, is_microphone_address, is_stream_address
 
 CONF_SOURCES: Final = "sources"
-DEFAULT_TIMES: Final[dict[str, float]] = asdict(RoomSettings())
 LONGEST_TIME: Final = timedelta(days=1)
 MAX_SOURCES: Final = 8
 

@@ -12,16 +12,15 @@ from homeassistant.components.sensor import (
 )
 from homeassistant.const import ATTR_AREA_ID, PERCENTAGE, EntityCategory, UnitOfFrequency
 from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 from homeassistant.util import dt as dt_util
 
 from .addon.messages import SPEAKER_CLASSES, Member, Verdict
-from .coordinator import SIGNAL_MEMBERS, Coordinator, VoicePresenceConfigEntry
+from .coordinator import MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import member_device
 from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
-from .rooms.room import Room
+from .rooms.room import AreaRoom
 
 PARALLEL_UPDATES = 0
 
@@ -77,13 +76,14 @@ async def async_setup_entry(
 
     @callback
     def add_members() -> None:
-        new = [member for member in coordinator.members.values() if member.id not in known]
+        members = coordinator.data.set_up.members
+        new = [member for member in members if member.id not in known]
         known.clear()
-        known.update(coordinator.members)
+        known.update(member.id for member in members)
         async_add_entities([MemberRoomSensor(coordinator, member) for member in new])
 
     add_members()
-    entry.async_on_unload(async_dispatcher_connect(hass, SIGNAL_MEMBERS, add_members))
+    coordinator.async_on_set_up_change(add_members)
 
 
 class VerdictSensor(RoomEntity, SensorEntity):
@@ -96,11 +96,11 @@ class VerdictSensor(RoomEntity, SensorEntity):
     entity_description: VerdictDescription
 
     def __init__(
-        self, coordinator: Coordinator, room: Room, description: VerdictDescription
+        self, coordinator: VoicePresenceCoordinator, room: AreaRoom, description: VerdictDescription
     ) -> None:
         super().__init__(coordinator, room, description)
         self._attr_native_value = self._latest
-        self._verdict = room.verdict
+        self._verdict = self.room.verdict
         self._spent_until = 0.0
         self._cancel_catch_up: CALLBACK_TYPE | None = None
 
@@ -113,7 +113,7 @@ class VerdictSensor(RoomEntity, SensorEntity):
         return self.entity_description.value_fn(self.room.verdict) if self.room.verdict else None
 
     @callback
-    def _async_home_changed(self) -> None:
+    def _async_room_changed(self) -> None:
         old, new = self._verdict, self.room.verdict
         self._verdict = new
         if new and new is not old:
@@ -148,23 +148,22 @@ class VerdictSensor(RoomEntity, SensorEntity):
 class MemberRoomSensor(VoicePresenceEntity, SensorEntity):
     """The room in which a member is present."""
 
-    def __init__(self, coordinator: Coordinator, member: Member) -> None:
+    def __init__(self, coordinator: VoicePresenceCoordinator, member: Member) -> None:
         super().__init__(coordinator, member.id, MEMBER_ROOM)
         self._member_id = member.id
         self._attr_device_info = member_device(member)
 
     @property
-    def _room(self) -> Room | None:
-        member = self.coordinator.members.get(self._member_id)
-        room_id = self.coordinator.home.member_room(member.name) if member else None
-        return self.coordinator.rooms[room_id] if room_id else None
+    def _data(self) -> MemberData | None:
+        # A forgotten member's entity outlives them for a moment.
+        return self.coordinator.data.members.get(self._member_id)
 
     @property
     def native_value(self) -> str | None:
         """Return the room's name."""
-        return room.name if (room := self._room) else None
+        return self._data.room_name if self._data else None
 
     @property
     def extra_state_attributes(self) -> dict[str, Any]:
         """Return the room's area."""
-        return {ATTR_AREA_ID: room.area_id if (room := self._room) else None}
+        return {ATTR_AREA_ID: self._data.area_id if self._data else None}

@@ -1,6 +1,6 @@
 """Actions. All that touch the household are for administrators."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Final
 
 import probatio
@@ -13,11 +13,14 @@ from homeassistant.util import dt as dt_util
 
 from .actions.enrolment import RoomEnrolment
 from .actions.files import archive_path, async_read_media, read_files, write_new_file
-from .actions.household import async_request, loaded_coordinator
-from .addon.messages import CLASSES
+from .actions.household import async_request
+from .addon import requests
+from .addon.messages import CLASSES, Message
+from .addon.requests import File
 from .assist.command import async_describe_speaker
 from .const import DOMAIN
-from .rooms.room import Room
+from .coordinator import loaded_home
+from .rooms.room import AreaRoom
 from .texts import refusal
 
 type Response = dict[str, Any]
@@ -37,9 +40,9 @@ AUDIO_FILES = probatio.All(
 NAMED = {probatio.Required(CONF_NAME): cv.string}
 
 
-def _room(call: ServiceCall) -> Room:
+def _room(call: ServiceCall) -> AreaRoom:
     wanted = call.data[ROOM].casefold()
-    for room in loaded_coordinator(call.hass).rooms.values():
+    for room in loaded_home(call.hass).rooms.values():
         if wanted in (room.area_id, room.name.casefold()):
             return room
     raise refusal("unknown_room", room=call.data[ROOM])
@@ -59,33 +62,35 @@ async def _enroll(call: ServiceCall) -> Response:
         name = name or person.name
     if not name:
         raise refusal("name_required")
-    member = {"name": name, "person": person_id, SPEAKER_CLASS: call.data.get(SPEAKER_CLASS)}
+    member = requests.Enroll(
+        name=name, person=person_id, speaker_class=call.data.get(SPEAKER_CLASS)
+    )
     if ROOM in call.data:
-        return await RoomEnrolment(call, _room(call), member, call.data[UTTERANCES]).async_run()
-    files = await async_read_media(call.hass, call.data[MEDIA])
-    return (await async_request(call.hass, "enroll", member, files=files)).data
+        home, wanted = loaded_home(call.hass), call.data[UTTERANCES]
+        return await RoomEnrolment(call, home, _room(call), member, wanted).async_run()
+    return await _ask(call, member, await async_read_media(call.hass, call.data[MEDIA]))
 
 
 async def _correct(call: ServiceCall) -> Response:
     _require_one(call, ROOM, UTTERANCE_ID)
-    fields = {
-        "member": call.data[CONF_NAME],
-        SPEAKER_CLASS: call.data.get(SPEAKER_CLASS),
-        UTTERANCE_ID: call.data.get(UTTERANCE_ID),
-        ROOM: _room(call).id if ROOM in call.data else None,
-    }
-    return (await async_request(call.hass, "correct", fields)).data
+    request = requests.Correct(
+        member=call.data[CONF_NAME],
+        speaker_class=call.data.get(SPEAKER_CLASS),
+        utterance_id=call.data.get(UTTERANCE_ID),
+        room=_room(call).id if ROOM in call.data else None,
+    )
+    return await _ask(call, request)
 
 
 async def _classify(call: ServiceCall) -> Response:
     files = await async_read_media(call.hass, call.data[MEDIA])
-    return (await async_request(call.hass, "classify", files=files)).data
+    return await _ask(call, requests.Classify(), files)
 
 
 async def _export(call: ServiceCall) -> Response:
     filename = call.data.get(CONF_FILENAME) or f"household-{dt_util.now():%Y%m%d-%H%M%S}.zip"
     path = archive_path(call.hass, filename)
-    archive = (await async_request(call.hass, "export")).payload or b""
+    archive = (await async_request(loaded_home(call.hass), requests.Export())).payload
     await call.hass.async_add_executor_job(write_new_file, path, archive)
     return {CONF_FILENAME: filename, "path": str(path)}
 
@@ -93,15 +98,19 @@ async def _export(call: ServiceCall) -> Response:
 async def _import(call: ServiceCall) -> Response:
     path = archive_path(call.hass, call.data[CONF_FILENAME])
     files = await call.hass.async_add_executor_job(read_files, [path])
-    return (await async_request(call.hass, "import", files=files)).data
+    return await _ask(call, requests.Import(), files)
 
 
-def _relay(request: str, **fields: str) -> Handler:
+async def _ask(call: ServiceCall, request: Message, files: Sequence[File] = ()) -> Response:
+    return (await async_request(loaded_home(call.hass), request, files)).data
+
+
+def _relay(request: type[Message], **fields: str) -> Handler:
     """Make an action that is one request, given the action's field for each of the request's."""
 
     async def relay(call: ServiceCall) -> Response:
-        data = {field: call.data[source] for field, source in fields.items()}
-        return (await async_request(call.hass, request, data)).data
+        data = {field: call.data.get(source) for field, source in fields.items()}
+        return await _ask(call, request.from_dict(data))
 
     return relay
 
@@ -129,21 +138,21 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
             probatio.Optional(UTTERANCE_ID): cv.string,
         },
     ),
-    "forget": (_relay("forget", member=CONF_NAME), NAMED),
+    "forget": (_relay(requests.Forget, member=CONF_NAME), NAMED),
     "rename_member": (
-        _relay("rename", member=CONF_NAME, name="new_name"),
+        _relay(requests.Rename, member=CONF_NAME, name="new_name"),
         {**NAMED, probatio.Required("new_name"): cv.string},
     ),
     "set_member_class": (
-        _relay("set-class", member=CONF_NAME, speaker_class=SPEAKER_CLASS),
+        _relay(requests.SetClass, member=CONF_NAME, speaker_class=SPEAKER_CLASS),
         {**NAMED, probatio.Required(SPEAKER_CLASS): probatio.In(CLASSES)},
     ),
     "delete_sample": (
-        _relay("delete-sample", member=CONF_NAME, sample="sample_id"),
+        _relay(requests.DeleteSample, member=CONF_NAME, sample="sample_id"),
         {**NAMED, probatio.Required("sample_id"): cv.string},
     ),
-    "undo": (_relay("undo"), {}),
-    "list_members": (_relay("list-members"), {}),
+    "undo": (_relay(requests.Undo), {}),
+    "list_members": (_relay(requests.ListMembers), {}),
     "classify": (
         _classify,
         {probatio.Required(MEDIA): probatio.All(AUDIO_FILES, probatio.Length(max=1))},

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
+from functools import partial
 from typing import Final
 
 from homeassistant.components import stt
@@ -11,11 +12,12 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
-from .addon.messages import Verdict
+from .addon.messages import AudioStart, Verdict
 from .assist.audio_copy import AudioCopy
 from .assist.command import Command, async_begin_command
 from .assist.wrapper import Wrapper, async_add_wrappers
 from .coordinator import VoicePresenceConfigEntry
+from .devices import home_device
 
 PARALLEL_UPDATES = 0
 
@@ -29,7 +31,8 @@ async def async_setup_entry(
     async_add_entities: AddConfigEntryEntitiesCallback,
 ) -> None:
     """Wrap every other speech-to-text entity."""
-    async_add_wrappers(hass, entry, async_add_entities, Platform.STT, SpeechToTextWrapper)
+    make = partial(SpeechToTextWrapper, entry.runtime_data.home, home_device(entry))
+    async_add_wrappers(hass, entry, async_add_entities, Platform.STT, make)
 
 
 async def _tee(stream: AsyncIterable[bytes], copy: AudioCopy) -> AsyncIterator[bytes]:
@@ -97,7 +100,7 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
         self, metadata: stt.SpeechMetadata, stream: AsyncIterable[bytes]
     ) -> stt.SpeechResult:
         """Transcribe a command with the wrapped engine."""
-        command = async_begin_command(self.coordinator)
+        command = async_begin_command(self.home)
         if (engine := self._engine) is None:
             return stt.SpeechResult(None, stt.SpeechResultState.ERROR)
         if (copy := self._async_start_copy(command, metadata)) is None:
@@ -116,7 +119,7 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
 
     @callback
     def _async_start_copy(self, command: Command, metadata: stt.SpeechMetadata) -> AudioCopy | None:
-        coordinator = self.coordinator
+        home = self.home
         room = command.room
         if not command.may_be_heard or metadata.codec != stt.AudioCodecs.PCM:
             return None
@@ -124,18 +127,16 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
         @callback
         def on_verdict(verdict: Verdict) -> None:
             if verdict.is_speech:
-                command.verdict = verdict
+                command.verdict = home.with_member_id(verdict)
             if room:
-                coordinator.async_hear(room, verdict, command.satellite_id)
+                home.async_hear(room, verdict, command.satellite_id)
 
-        return AudioCopy(
-            self.hass,
-            coordinator.entry,
+        start = AudioStart(
             kind="command",
-            room_id=room.id if room else None,
+            room=room.id if room else None,
             source=command.satellite_id,
-            rate_hz=int(metadata.sample_rate),
+            rate=int(metadata.sample_rate),
             width=metadata.bit_rate // 8,
             channels=int(metadata.channel),
-            on_verdict=on_verdict,
         )
+        return AudioCopy(self.hass, home.entry, start, on_verdict)

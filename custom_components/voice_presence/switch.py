@@ -39,8 +39,12 @@ class ListeningSwitch(RoomEntity, SwitchEntity):
 
     async def async_turn_on(self, **kwargs: Any) -> None:
         """Listen."""
-        await self.coordinator.async_set_listening(self.room, True)
+        await self._async_set(True)
 
     async def async_turn_off(self, **kwargs: Any) -> None:
         """Stop listening."""
-        await self.coordinator.async_set_listening(self.room, False)
+        await self._async_set(False)
+
+    async def _async_set(self, listening: bool) -> None:
+        home = self.coordinator.home
+        await home.async_set_listening(home.rooms[self.room_id], listening)

@@ -2,17 +2,21 @@
 
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
+from functools import partial
 from typing import Final
 
 from homeassistant.components import wake_word
+from homeassistant.config_entries import ConfigEntryState
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .addon.messages import AudioStart
 from .assist.audio_copy import AudioCopy
 from .assist.wrapper import Wrapper, async_add_wrappers
-from .coordinator import Coordinator, VoicePresenceConfigEntry
+from .coordinator import VoicePresenceConfigEntry
+from .devices import home_device
 
 PARALLEL_UPDATES = 0
 
@@ -27,7 +31,8 @@ async def async_setup_entry(
     async_add_entities: AddConfigEntryEntitiesCallback,
 ) -> None:
     """Wrap every other wake-word entity."""
-    async_add_wrappers(hass, entry, async_add_entities, Platform.WAKE_WORD, WakeWordWrapper)
+    make = partial(WakeWordWrapper, entry.runtime_data.home, home_device(entry))
+    async_add_wrappers(hass, entry, async_add_entities, Platform.WAKE_WORD, make)
 
 
 class Overhearing:
@@ -61,13 +66,13 @@ class Overhearing:
         self._copy = self._room_id = None
 
     def _wanting_room_id(self) -> str | None:
-        coordinator: Coordinator | None = getattr(self._entry, "runtime_data", None)
-        if coordinator is None or not coordinator.link.connected:
+        if self._entry.state is not ConfigEntryState.LOADED:
             return None
-        room = coordinator.room_of_satellite(self._satellite_id)
-        if room is None or not (room.overhears_satellites and room.listening):
+        home = self._entry.runtime_data.home
+        room = home.room_of_satellite(self._satellite_id)
+        if not (home.link.connected and room and room.overhears_satellites and room.listening):
             return None
-        gate_open = room.enrolling or room.is_gate_open(coordinator.home.room(room.id))
+        gate_open = room.enrolling or room.is_gate_open(home.presence.room(room.id))
         return room.id if gate_open else None
 
     def _feed(self, chunk: bytes, timestamp_ms: int) -> None:
@@ -79,13 +84,10 @@ class Overhearing:
             self.finish()
         if self._copy is None and room_id and timestamp_ms >= self._retry_at_ms:
             self._room_id = room_id
-            self._copy = AudioCopy(
-                self._hass,
-                self._entry,
-                kind="overheard",
-                room_id=room_id,
-                source=self._satellite_id,
+            start = AudioStart(
+                kind="overheard", room=room_id, source=self._satellite_id, transient=True
             )
+            self._copy = AudioCopy(self._hass, self._entry, start)
         if self._copy:
             self._copy.feed(chunk)
 
@@ -109,7 +111,7 @@ class WakeWordWrapper(Wrapper, wake_word.WakeWordDetectionEntity):
             return None
         if (satellite_id := self._async_identify_satellite()) is None:
             return await engine.async_process_audio_stream(stream, wake_word_id)
-        overhearing = Overhearing(self.hass, self.coordinator.entry, satellite_id)
+        overhearing = Overhearing(self.hass, self.home.entry, satellite_id)
         try:
             return await engine.async_process_audio_stream(overhearing.tee(stream), wake_word_id)
         finally:
@@ -121,8 +123,5 @@ class WakeWordWrapper(Wrapper, wake_word.WakeWordDetectionEntity):
         entity_id = task.get_name().removesuffix(RUN_SUFFIX) if task else ""
         entry = er.async_get(self.hass).async_get(entity_id)
         identified = entry is not None and entry.domain == Platform.ASSIST_SATELLITE
-        # A browser's stream has no satellite, so only never finding one is a fault.
-        self.coordinator.streams_identified = identified or bool(
-            self.coordinator.streams_identified
-        )
+        self.home.async_note_stream(is_identified=identified)
         return entity_id if identified else None

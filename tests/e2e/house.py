@@ -1,6 +1,5 @@
 """What the end-to-end tests do to a house, in its inhabitants' terms."""
 
-import asyncio
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from harness.addon import AddonProcess
 from harness.assist import Satellite, ScriptedSpeech
+from harness.waiting import until
 from tests.clear_speech import ENROLLED_CLIPS
 from tests.corpus import voice
 
@@ -23,12 +23,6 @@ DOMAIN = "voice_presence"
 AREAS = {"kitchen": "Kitchen", "playroom": "Playroom"}
 FAMILY = {"man": ("Ben", "male"), "woman": ("Ana", "female"), "child": ("Zoë", "child")}
 BLUEPRINTS = Path(__file__).parents[2] / "blueprints"
-
-
-async def poll(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.02)
 
 
 @dataclass
@@ -141,7 +135,7 @@ class House:
 
     async def until_true(self, condition):
         """Wait for a condition, and then for the automations and actions that are running."""
-        await poll(condition)
+        await until(condition)
         await self.hass.async_block_till_done()
 
     async def _add(self, entry):

@@ -12,11 +12,10 @@ from homeassistant.components import conversation
 from homeassistant.core import Context
 from pytest_homeassistant_custom_component.common import async_mock_service
 
+from harness.waiting import until
 from tests.clear_speech import clip
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
-
-from .house import poll
 
 OBEYED = "Done."
 REFUSED = "Sorry, an adult has to ask for that."
@@ -164,7 +163,7 @@ async def test_a_family_that_leaves_together_is_no_child_alone(house):
 
     house.set_motion("playroom", "off")
     [automation] = house.hass.states.async_entity_ids("automation")
-    await poll(lambda: house.hass.states.get(automation).attributes["current"] or also)
+    await until(lambda: house.hass.states.get(automation).attributes["current"] or also)
     assert not also
 
     house.set_motion("playroom", "on")

@@ -2,9 +2,10 @@
 
 import asyncio
 
+from harness.waiting import until
 from tests.clear_speech import clip
 
-from .house import FAMILY, poll
+from .house import FAMILY
 
 
 async def test_members_are_named_after_both_sides_restart(house):
@@ -41,7 +42,7 @@ async def test_enrolling_by_talking_to_a_satellite_and_forgetting(house):
     )
     satellite = house.satellites["kitchen"]
     await satellite.announcement()
-    await poll(lambda: house.state("assist_satellite.kitchen_satellite") == "idle")
+    await until(lambda: house.state("assist_satellite.kitchen_satellite") == "idle")
     for rank in (1, 2, 3):
         await satellite.command(clip("man", rank))
     assert (await enrolling)["added"] == 3

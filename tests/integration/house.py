@@ -1,6 +1,5 @@
 """A Home Assistant with two areas and Assist, and what the tests do to it."""
 
-import time
 from datetime import timedelta
 from itertools import count
 
@@ -13,6 +12,7 @@ from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_fire_time_changed
 
 from custom_components.voice_presence.const import DOMAIN
+from harness.waiting import until
 
 from .assist import Camera, Engine, Satellite, WakeEngine, add_entities
 from .scripted_addon import verdict
@@ -107,8 +107,8 @@ class House:
         return assist_pipeline.async_get_pipeline(self.hass)
 
     @property
-    def coordinator(self):
-        return self.entry.runtime_data
+    def live(self):
+        return self.entry.runtime_data.home
 
     @property
     def issues(self):
@@ -145,26 +145,25 @@ class House:
 
     async def until(self, condition, *, settle=True):
         """Wait for a condition, whether or not the clock is frozen."""
-        for attempt in range(12_000):
-            if condition():
-                return await self.hass.async_block_till_done() if settle else None
-            await self.hass.loop.run_in_executor(None, time.sleep, min(attempt / 2000, 0.005))
-        raise AssertionError("the condition never held")
+        await until(condition)
+        if settle:
+            await self.hass.async_block_till_done()
 
     async def until_connected(self):
         await self.hass.async_block_till_done()
-        await self.until(lambda: self.coordinator.link.connected)
+        await self.until(lambda: self.live.link.connected)
         if hasattr(self.addon, "push"):
             await self.flush()
 
     async def flush(self):
         """Wait until all that the scripted add-on has pushed is handled."""
-        before = self.coordinator.source_health
+        before = self.live.source_health
         await self.addon.push("sources", sources=self.addon.sources)
-        await self.until(lambda: self.coordinator.source_health is not before)
+        await self.until(lambda: self.live.source_health is not before)
 
-    async def overhear(self, *speaker, room="kitchen", **fields):
-        await self.addon.push("verdict", **verdict(*speaker, room=f"{room}-room", **fields))
+    async def overhear(self, *speaker, room="kitchen", room_id=None, **fields):
+        fields["room"] = room_id or f"{room}-room"
+        await self.addon.push("verdict", **verdict(*speaker, **fields))
         await self.flush()
 
     async def enrol(self, **classes):
@@ -181,7 +180,7 @@ class House:
 
     @property
     def is_connected(self):
-        return hasattr(self.entry, "runtime_data") and self.coordinator.link.connected
+        return hasattr(self.entry, "runtime_data") and self.live.link.connected
 
     async def stop_addon(self):
         await self.addon.stop()

@@ -6,6 +6,17 @@ from itertools import count
 
 from wyoming.event import Event, async_read_event, async_write_event
 
+from custom_components.voice_presence.addon import messages
+from custom_components.voice_presence.addon.messages import (
+    Done,
+    Error,
+    Members,
+    Pong,
+    Sources,
+    Verdict,
+    Welcome,
+)
+
 TOKEN = "scripted-secret"
 
 _utterance_ids = count()
@@ -28,6 +39,7 @@ def verdict(speaker_class, member=None, **fields):
         "probabilities": dict(zip(("male", "female", "child"), odds, strict=True)),
         "confidence": max(odds),
         "member": member,
+        "member_id": member and member[0],
         "pitch_hz": 211.3,
         "speech_seconds": 2.5,
         "utterance_id": f"utterance-{next(_utterance_ids)}",
@@ -56,6 +68,8 @@ class ScriptedAddon:
         self.members = []
         self.problems = []
         self.sources = []
+        self.listening = None
+        self.speaker_model = None
         self.streams = []
         self.connections = {}
         self.answering = asyncio.Event()
@@ -99,37 +113,42 @@ class ScriptedAddon:
             writer.close()
 
     async def _converse(self, reader, writer):
-        async def send(kind, **data):
-            await async_write_event(Event(kind, data), writer)
+        async def send(message):
+            await async_write_event(message.event(), writer)
 
         stream = None
         while event := await async_read_event(reader):
             await self.answering.wait()
-            match event.type:
-                case "hello" if event.data["token"] != self.token:
-                    return await send("error", code="unauthorized", text="The token is wrong")
-                case "hello" if event.data["protocol"] != self.protocol:
-                    return await send("error", code="incompatible", text="It speaks protocol 2")
-                case "hello":
-                    await send("welcome", version="0.1.0", engine="fused", role=self.role)
-                case "ping":
-                    await send("pong")
-                case "configure":
-                    self.rooms = event.data["rooms"]
+            match message := messages.read_message(event):
+                case messages.Hello() if message.token != self.token:
+                    return await send(Error(code="unauthorized", text="The token is wrong"))
+                case messages.Hello() if message.protocol != self.protocol:
+                    return await send(Error(code="incompatible", text="It speaks protocol 2"))
+                case messages.Hello():
+                    model = self.speaker_model
+                    await send(
+                        Welcome(
+                            version="0.1.0", engine="fused", role=self.role, speaker_model=model
+                        )
+                    )
+                case messages.Ping():
+                    await send(Pong(text=message.text))
+                case messages.Configure():
+                    self.rooms, self.listening = event.data["rooms"], message.listening
                     if self._control is not writer:
                         self._control = writer
-                        await send("sources", sources=self.sources)
-                        await send("members", members=self.members, problems=self.problems)
-                case "audio-start":
+                        await send(Sources.from_dict(vars(self)))
+                        await send(Members.from_dict(vars(self)))
+                case messages.AudioStart():
                     self.streams.append(stream := Stream(event.data))
-                case "audio-chunk":
-                    stream.audio += event.payload
-                case "audio-stop":
+                case messages.AudioChunk():
+                    stream.audio += message.payload
+                case messages.AudioStop():
                     stream.stopped = True
                     await self.deciding.wait()
                     if stream.start["kind"] == "command":
-                        await send("verdict", **_spelled_verdict(stream.audio))
-                    await send("done")
+                        await send(Verdict.from_dict(_spelled_verdict(stream.audio)))
+                    await send(Done())
         return None
 
 

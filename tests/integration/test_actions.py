@@ -41,7 +41,7 @@ async def home(house, tmp_path):
     await house.set_up()
     for name in await members(house):
         await house.act("forget", name=name)
-    await house.until(lambda: not house.coordinator.members)
+    await house.until(lambda: not house.live.members)
     return house
 
 

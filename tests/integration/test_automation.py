@@ -220,6 +220,7 @@ async def test_the_tool_says_who_speaks_now_and_who_was_heard_where(home):
 
     home.hass.services.async_register("test", "ask", ask)
     await home.automate({"triggers": SENTENCE, "actions": {"action": "test.ask"}})
+    await home.enrol(Ana="female")
     await home.den.command(spell("female:Ana"))
     await home.kitchen.command(spell("child"))
     await home.stop_addon()

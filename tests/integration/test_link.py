@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from custom_components.voice_presence.addon.client import Connection
+from custom_components.voice_presence.addon.client import AddonConnection
 
 from .house import CHILD_PRESENT, MOTION, OCCUPANCY
 
@@ -27,7 +27,7 @@ async def test_the_addon_may_start_after_home_assistant(frozen_house):
     home = frozen_house
     await home.addon.stop()
     await home.set_up(connected=False)
-    await home.until(lambda: home.coordinator.link.error)
+    await home.until(lambda: home.live.link.error)
     await home.addon.start()
     await home.reconnect()
     assert home.state(CHILD_PRESENT) == "off"
@@ -60,7 +60,7 @@ async def test_unloading_closes_the_connection(home):
 
 async def test_an_unexpected_error_does_not_end_the_retries(frozen_house, caplog):
     home = frozen_house
-    with patch.object(Connection, "greet", side_effect=MemoryError):
+    with patch.object(AddonConnection, "greet", side_effect=MemoryError):
         await home.set_up(connected=False)
         await home.until(lambda: "Unexpected error" in caplog.text)
     await home.reconnect()

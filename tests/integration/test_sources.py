@@ -35,7 +35,7 @@ async def test_the_addon_gets_every_source_and_nothing_else_gets_a_password(froz
     home.camera.address = RuntimeError(f"cannot open {STREAM}")
     await home.flush()
     await home.wait(120)
-    shown = (caplog.text, home.hass.states.async_all(), home.issues, home.coordinator.source_health)
+    shown = (caplog.text, home.hass.states.async_all(), home.issues, home.live.source_health)
     assert "source_down" in home.issues
     assert "gave no stream address" in caplog.text
     assert "hunter2" not in str(shown)

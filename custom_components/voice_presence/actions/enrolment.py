@@ -1,8 +1,8 @@
 """Enrols a member from what is said in a room, prompting through its satellite."""
 
 import asyncio
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any, Final
 
 from homeassistant.components import persistent_notification
@@ -11,8 +11,10 @@ from homeassistant.const import ATTR_ENTITY_ID, ATTR_SUPPORTED_FEATURES, STATE_U
 from homeassistant.core import ServiceCall
 from homeassistant.exceptions import HomeAssistantError
 
+from ..addon.requests import Enroll, EnrollRoom, Progress
 from ..const import DOMAIN, LOGGER
-from ..rooms.room import Room
+from ..rooms.home import LiveHome
+from ..rooms.room import AreaRoom
 from ..texts import async_notify, async_text, refusal
 from .household import async_request
 
@@ -27,9 +29,12 @@ QUESTIONS: Final = 5
 class RoomEnrolment:
     """One run of the `enroll` action in a room."""
 
-    def __init__(self, call: ServiceCall, room: Room, member: Mapping[str, Any], wanted: int):
+    def __init__(
+        self, call: ServiceCall, home: LiveHome, room: AreaRoom, member: Enroll, wanted: int
+    ):
         self._call = call
         self._hass = call.hass
+        self._home = home
         self._room = room
         self._member = member
         self._wanted = wanted
@@ -46,14 +51,13 @@ class RoomEnrolment:
         if room.enrolling:
             raise refusal("already_enrolling", room=room.name)
         seconds = min(max(SECONDS_PER_UTTERANCE * self._wanted, SHORTEST_SECONDS), LONGEST_SECONDS)
-        fields = {"room": room.id, "utterances": self._wanted, "timeout_seconds": seconds}
-        room.enrolling = True
+        request = EnrollRoom(
+            **asdict(self._member), room=room.id, utterances=self._wanted, timeout_seconds=seconds
+        )
         try:
-            result = await async_request(
-                self._hass, "enroll-room", {**self._member, **fields}, on_progress=self._progress
-            )
+            with self._home.enrolling(room):
+                result = await async_request(self._home, request, on_progress=self._progress)
         finally:
-            room.enrolling = False
             persistent_notification.async_dismiss(self._hass, f"{DOMAIN}_{self._notification_id}")
             if self._prompting:
                 self._prompting.cancel()
@@ -69,14 +73,14 @@ class RoomEnrolment:
         await self._announce("say_thanks")
         return result.data
 
-    async def _progress(self, progress: Mapping[str, Any]) -> None:
-        self._heard = progress["heard"]
+    async def _progress(self, progress: Progress) -> None:
+        self._heard = progress.heard
         self._progressed.set()
         await async_notify(
             self._hass,
             self._notification_id,
             "enrolment_progress",
-            name=self._member["name"],
+            name=self._member.name,
             room=self._room.name,
             heard=self._heard,
             wanted=self._wanted,
@@ -91,7 +95,7 @@ class RoomEnrolment:
             await self._ask_questions(satellite_id)
         else:
             # Once only: an announcement cuts off whatever the satellite is hearing.
-            overheard = self._room.sources or self._room.overhears_satellites
+            overheard = self._room.inputs.sources or self._room.overhears_satellites
             await self._announce("say_talk" if overheard else "say_give_commands")
 
     async def _ask_questions(self, satellite_id: str) -> None:
@@ -113,10 +117,10 @@ class RoomEnrolment:
             await self._use(satellite_id, "announce", message=await self._text(key))
 
     async def _text(self, key: str) -> str:
-        return await async_text(self._hass, key, name=self._member["name"], wanted=self._wanted)
+        return await async_text(self._hass, key, name=self._member.name, wanted=self._wanted)
 
     def _satellite(self, feature: Feature) -> str | None:
-        for entity_id in self._room.equipment.satellites:
+        for entity_id in self._room.inputs.equipment.satellites:
             state = self._hass.states.get(entity_id)
             if (
                 state

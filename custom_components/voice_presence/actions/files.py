@@ -8,9 +8,9 @@ from typing import Any, Final
 from homeassistant.components import media_source
 from homeassistant.core import HomeAssistant
 
+from ..addon.requests import File
 from ..const import DOMAIN
 from ..texts import refusal
-from .household import File
 
 MAX_UPLOAD_MIB: Final = 64
 
@@ -42,7 +42,7 @@ def read_files(paths: Sequence[Path]) -> list[File]:
     try:
         if sum(path.stat().st_size for path in paths) > MAX_UPLOAD_MIB * 2**20:
             raise refusal("files_too_large", limit=MAX_UPLOAD_MIB)
-        return [(path.name, path.read_bytes()) for path in paths]
+        return [File(name=path.name, payload=path.read_bytes()) for path in paths]
     except OSError as error:
         raise refusal("unreadable_file", file=error.filename, error=error.strerror) from error
 

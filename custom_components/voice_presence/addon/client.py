@@ -1,20 +1,25 @@
-"""Connections to the add-on. The messages are described in docs/reference/protocol.md."""
+"""Connections to the add-on."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, Final, Self
 
 from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN
-from wyoming.event import Event, async_read_event, async_write_event
+from wyoming.event import async_read_event, async_write_event
 
-PROTOCOL: Final = 1
+from ..const import LOGGER
+from .messages import Error, Hello, Message, Welcome, read_message
+from .requests import File, Progress, Result
+
 GREETING_SECONDS: Final = 10
 
 CANNOT_CONNECT: Final = "cannot_connect"
 INCOMPATIBLE: Final = "incompatible"
 UNAUTHORIZED: Final = "unauthorized"
+
+type ProgressListener = Callable[[Progress], Awaitable[None]]
 
 
 class AddonError(Exception):
@@ -25,25 +30,24 @@ class AddonError(Exception):
         self.code = code
 
 
-class Connection:
+class AddonConnection:
     """One connection, on which every failure is an AddonError."""
+
+    welcome: Welcome
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
         self._writer = writer
-        self.welcome: Mapping[str, Any] = {}
 
-    async def send(
-        self, kind: str, data: Mapping[str, Any] | None = None, payload: bytes | None = None
-    ) -> None:
+    async def send(self, message: Message) -> None:
         """Send one message."""
         try:
-            await async_write_event(Event(kind, dict(data or {}), payload), self._writer)
+            await async_write_event(message.event(), self._writer)
         except (OSError, RuntimeError) as error:
             raise AddonError(CANNOT_CONNECT, "The connection was lost") from error
 
-    async def receive(self) -> Event:
-        """Wait for the next message."""
+    async def receive(self) -> Message | None:
+        """Wait for the next message. None stands for one that this release cannot read."""
         try:
             event = await async_read_event(self._reader)
         except (OSError, EOFError) as error:
@@ -52,19 +56,24 @@ class Connection:
             raise AddonError(CANNOT_CONNECT, "The answer is not a Wyoming message") from error
         if event is None:
             raise AddonError(CANNOT_CONNECT, "The connection was closed")
-        if event.type == "error":
-            raise AddonError(event.data.get("code", "failed"), event.data.get("text", ""))
-        return event
+        try:
+            message = read_message(event)
+        except TypeError as error:
+            LOGGER.error("Could not handle the add-on's %r message: %s", event.type, error)
+            return None
+        if isinstance(message, Error):
+            raise AddonError(message.code, message.text)
+        return message
 
     async def greet(self, token: str) -> None:
         """Present the token, and check that the add-on fits this integration."""
-        await self.send("hello", {"token": token, "protocol": PROTOCOL})
-        event = await self.receive()
-        if event.type != "welcome":
+        await self.send(Hello(token=token))
+        welcome = await self.receive()
+        if not isinstance(welcome, Welcome):
             raise AddonError(CANNOT_CONNECT, "This is not the Voice Presence add-on")
-        if event.data.get("role") != "main":
+        if welcome.role != "main":
             raise AddonError(UNAUTHORIZED, "This token can only send audio")
-        self.welcome = event.data
+        self.welcome = welcome
 
     def close(self) -> None:
         """Close at once, even if the add-on has stopped reading."""
@@ -72,8 +81,8 @@ class Connection:
 
 
 @dataclass(frozen=True)
-class Addon:
-    """Where the add-on is."""
+class AddonClient:
+    """The add-on at one address."""
 
     host: str
     port: int
@@ -88,13 +97,14 @@ class Addon:
         return f"{self.host}:{self.port}"
 
     @asynccontextmanager
-    async def connect(self) -> AsyncIterator[Connection]:
+    async def connect(self) -> AsyncIterator[AddonConnection]:
         """Open a connection and greet the add-on."""
         connection = None
         try:
             try:
                 async with asyncio.timeout(GREETING_SECONDS):
-                    connection = Connection(*await asyncio.open_connection(self.host, self.port))
+                    streams = await asyncio.open_connection(self.host, self.port)
+                    connection = AddonConnection(*streams)
                     await connection.greet(self.token)
             except (OSError, ValueError) as error:
                 raise AddonError(CANNOT_CONNECT, str(error) or "No answer") from error
@@ -102,3 +112,18 @@ class Addon:
         finally:
             if connection:
                 connection.close()
+
+    async def request(
+        self,
+        request: Message,
+        files: Sequence[File] = (),
+        on_progress: ProgressListener | None = None,
+    ) -> Result:
+        """Make one request on a connection of its own. Cancelling hangs up, which cancels it."""
+        async with self.connect() as connection:
+            for message in (*files, request):
+                await connection.send(message)
+            while not isinstance(answer := await connection.receive(), Result):
+                if isinstance(answer, Progress) and on_progress:
+                    await on_progress(answer)
+            return answer

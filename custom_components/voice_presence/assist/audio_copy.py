@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Final, Literal
+from typing import Final
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 
-from ..addon.client import Addon, AddonError, Connection
-from ..addon.messages import Verdict
+from ..addon.client import AddonClient, AddonConnection, AddonError
+from ..addon.messages import AudioChunk, AudioStart, AudioStop, Done, Verdict
 from ..const import DOMAIN, LOGGER
 
 BATCH_SECONDS: Final = 0.1
@@ -24,24 +24,17 @@ class AudioCopy:
         self,
         hass: HomeAssistant,
         entry: ConfigEntry,
-        *,
-        kind: Literal["command", "overheard"],
-        room_id: str | None,
-        source: str | None,
-        rate_hz: int = 16000,
-        width: int = 2,
-        channels: int = 1,
+        start: AudioStart,
         on_verdict: Callable[[Verdict], None] | None = None,
     ) -> None:
-        self._format = {"rate": rate_hz, "width": width, "channels": channels}
-        self._start = {**self._format, "kind": kind, "room": room_id, "source": source}
-        self._bytes_per_second = rate_hz * width * channels
+        self._start = start
+        self._bytes_per_second = start.rate * start.width * start.channels
         self._on_verdict = on_verdict
         self._backlog = bytearray()
         self._ready = asyncio.Event()
         self._give_up: asyncio.TimerHandle | None = None
         self.task = entry.async_create_background_task(
-            hass, self._run(Addon.from_config(entry.data)), f"{DOMAIN} {kind} audio"
+            hass, self._run(AddonClient.from_config(entry.data)), f"{DOMAIN} {start.kind} audio"
         )
 
     def feed(self, chunk: bytes) -> None:
@@ -62,13 +55,13 @@ class AudioCopy:
         self._give_up = self.task.get_loop().call_later(LATE_VERDICT_SECONDS, self.task.cancel)
         self._ready.set()
 
-    async def _run(self, addon: Addon) -> None:
+    async def _run(self, client: AddonClient) -> None:
         try:
-            async with addon.connect() as connection, asyncio.TaskGroup() as tasks:
+            async with client.connect() as connection, asyncio.TaskGroup() as tasks:
                 sending = tasks.create_task(self._send(connection))
-                while (event := await connection.receive()).type != "done":
-                    if event.type == "verdict" and self._on_verdict:
-                        self._on_verdict(Verdict.from_dict(event.data))
+                while not isinstance(message := await connection.receive(), Done):
+                    if isinstance(message, Verdict) and self._on_verdict:
+                        self._on_verdict(message)
                 sending.cancel()
         except* AddonError as errors:
             LOGGER.debug("The add-on did not hear a stream: %s", errors.exceptions[0])
@@ -77,8 +70,9 @@ class AudioCopy:
             if self._give_up:
                 self._give_up.cancel()
 
-    async def _send(self, connection: Connection) -> None:
-        await connection.send("audio-start", self._start)
+    async def _send(self, connection: AddonConnection) -> None:
+        start = self._start
+        await connection.send(start)
         while self._backlog or not self._give_up:
             if not self._backlog:
                 self._ready.clear()
@@ -86,5 +80,9 @@ class AudioCopy:
                 continue
             chunk = bytes(self._backlog[:CHUNK_BYTES])
             del self._backlog[:CHUNK_BYTES]
-            await connection.send("audio-chunk", self._format, chunk)
-        await connection.send("audio-stop")
+            await connection.send(
+                AudioChunk(
+                    rate=start.rate, width=start.width, channels=start.channels, payload=chunk
+                )
+            )
+        await connection.send(AudioStop())

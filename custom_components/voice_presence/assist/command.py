@@ -19,8 +19,8 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..addon.messages import Verdict
-from ..coordinator import Coordinator
-from ..rooms.room import Room
+from ..rooms.home import LiveHome
+from ..rooms.room import AreaRoom
 
 STALE_AFTER: Final = timedelta(seconds=60)
 
@@ -34,9 +34,9 @@ _command: ContextVar[Command | None] = ContextVar("voice_presence_command", defa
 class Command:
     """One spoken command, from its first sound to the end of its pipeline run."""
 
-    coordinator: Coordinator
+    home: LiveHome
     satellite_id: str | None
-    room: Room | None
+    room: AreaRoom | None
     verdict: Verdict | None = None
     transcript: str | None = None
     transcribed_at: datetime | None = None
@@ -45,7 +45,7 @@ class Command:
     @property
     def may_be_heard(self) -> bool:
         """Return whether the add-on is there and the room, if any, is listening."""
-        return self.coordinator.link.connected and (self.room is None or self.room.listening)
+        return self.home.link.connected and (self.room is None or self.room.listening)
 
 
 @callback
@@ -71,14 +71,14 @@ def async_track_satellites(hass: HomeAssistant, entry: ConfigEntry) -> None:
 
 
 @callback
-def async_begin_command(coordinator: Coordinator) -> Command:
+def async_begin_command(home: LiveHome) -> Command:
     """Start the command of this pipeline run, in place of any that it inherited."""
     satellite_id, task = _listening.get() or (None, None)
     _listening.set(None)
     if task is not asyncio.current_task():
         satellite_id = None
-    room = coordinator.room_of_satellite(satellite_id)
-    command = Command(coordinator=coordinator, satellite_id=satellite_id, room=room)
+    room = home.room_of_satellite(satellite_id)
+    command = Command(home=home, satellite_id=satellite_id, room=room)
     _command.set(command)
     return command
 

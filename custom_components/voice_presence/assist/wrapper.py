@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_STATE_CHANGED, STATE_UNAVAILABLE, Platform
 from homeassistant.core import Event, EventStateChangedData, HomeAssistant, State, callback
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.device_registry import DeviceInfo
 from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_track_state_added_domain
 
-from ..coordinator import Coordinator, VoicePresenceConfigEntry
-from ..devices import home_device
 from ..rooms.equipment import async_own_entities, async_references
+from ..rooms.home import LiveHome
 
 
 class Wrapper(Entity):
@@ -21,11 +22,11 @@ class Wrapper(Entity):
     _attr_has_entity_name = True
     _attr_unique_id: str
 
-    def __init__(self, coordinator: Coordinator, reference: str, name: str) -> None:
-        self.coordinator = coordinator
+    def __init__(self, home: LiveHome, device: DeviceInfo, reference: str, name: str) -> None:
+        self.home = home
         self._attr_unique_id = reference
         self._attr_name = name
-        self._attr_device_info = home_device(coordinator)
+        self._attr_device_info = device
 
     @property
     def wrapped_id(self) -> str:
@@ -71,10 +72,10 @@ def async_wrappers(hass: HomeAssistant, entry_id: str) -> dict[str, str]:
 @callback
 def async_add_wrappers(
     hass: HomeAssistant,
-    entry: VoicePresenceConfigEntry,
+    entry: ConfigEntry,
     async_add_entities: AddConfigEntryEntitiesCallback,
     domain: Platform,
-    wrapper_class: Callable[[Coordinator, str, str], Wrapper],
+    make_wrapper: Callable[[str, str], Wrapper],
 ) -> None:
     """Keep one wrapper for each of a domain's other entities, as they come and go."""
     registry = er.async_get(hass)
@@ -85,7 +86,7 @@ def async_add_wrappers(
         (reference,) = async_references(hass, [state.entity_id])
         if reference not in wrapped and state.entity_id not in async_own_entities(hass):
             wrapped.add(reference)
-            async_add_entities([wrapper_class(entry.runtime_data, reference, state.name)])
+            async_add_entities([make_wrapper(reference, state.name)])
 
     @callback
     def added(event: Event[EventStateChangedData]) -> None:

@@ -1,12 +1,14 @@
 """Finds the motion sensors, satellites and media players of a room."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
 from homeassistant.components.binary_sensor.const import BinarySensorDeviceClass
 from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant, callback, split_entity_id
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback, split_entity_id
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from ..const import CONF_ADDED, CONF_AREA, CONF_IGNORED, DOMAIN
@@ -17,6 +19,7 @@ EQUIPMENT_DOMAINS: Final = {
     "satellites": Platform.ASSIST_SATELLITE,
     "media_players": Platform.MEDIA_PLAYER,
 }
+WATCHED_DOMAINS: Final = (*EQUIPMENT_DOMAINS.values(), Platform.CAMERA)
 
 
 @dataclass(frozen=True)
@@ -90,3 +93,33 @@ def async_room_equipment(
             for role, domain in EQUIPMENT_DOMAINS.items()
         }
     )
+
+
+@callback
+def async_track_registries(hass: HomeAssistant, on_change: Callable[[], None]) -> CALLBACK_TYPE:
+    """Call back when a room's area or equipment may have changed."""
+
+    @callback
+    def is_equipment(data: Mapping[str, Any]) -> bool:
+        return split_entity_id(data["entity_id"])[0] in WATCHED_DOMAINS
+
+    @callback
+    def has_moved(data: Mapping[str, Any]) -> bool:
+        return "area_id" in data.get("changes", ())
+
+    @callback
+    def changed(_: Event[Any]) -> None:
+        on_change()
+
+    stops = [
+        hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed, is_equipment),
+        hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed, has_moved),
+        hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
+    ]
+
+    @callback
+    def stop() -> None:
+        while stops:
+            stops.pop()()
+
+    return stop

@@ -1,28 +1,25 @@
 """The addresses from which the add-on pulls a room's audio. They may hold passwords."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final
 from urllib.parse import urlsplit
 
-from homeassistant.components import camera
 from homeassistant.core import HomeAssistant
 
-from ..const import CONF_CAMERAS, CONF_MICROPHONES, CONF_STREAMS, LOGGER
+from ..const import CONF_CAMERAS, CONF_MICROPHONES, CONF_STREAMS
 from .equipment import async_entity_ids
 
 RTSP_SCHEMES: Final = ("rtsp", "rtsps")
-CAMERA_SECONDS: Final = 10
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceAddress:
     """A microphone or camera. Only `uri` may hold a secret; it is None until a camera gives one."""
 
     id: str
     name: str
-    uri: str | None = field(repr=False)
+    uri: str | None = field(default=None, repr=False)
 
 
 def is_microphone_address(uri: str) -> bool:
@@ -51,31 +48,17 @@ def is_stream_address(uri: str) -> bool:
         return False
 
 
-def fixed_sources(config: Mapping[str, Any]) -> list[Source]:
+def fixed_sources(config: Mapping[str, Any]) -> list[SourceAddress]:
     """Return the room's microphones and RTSP addresses."""
     microphones = [
-        Source(uri, uri.removeprefix("tcp://"), uri) for uri in config.get(CONF_MICROPHONES, ())
+        SourceAddress(uri, uri.removeprefix("tcp://"), uri)
+        for uri in config.get(CONF_MICROPHONES, ())
     ]
     streams = [
-        Source(f"stream-{number}", f"RTSP stream {number}", uri)
+        SourceAddress(f"stream-{number}", f"RTSP stream {number}", uri)
         for number, uri in enumerate(config.get(CONF_STREAMS, ()), start=1)
     ]
     return microphones + streams
-
-
-async def async_camera_source(hass: HomeAssistant, entity_id: str) -> Source:
-    """Ask a camera for its RTSP address."""
-    uri = None
-    try:
-        async with asyncio.timeout(CAMERA_SECONDS):
-            uri = await camera.async_get_stream_source(hass, entity_id)
-    except Exception as error:
-        # Another integration's error may quote the address, so only its type is logged.
-        LOGGER.debug("%s gave no stream address: %s", entity_id, type(error).__name__)
-    state = hass.states.get(entity_id)
-    return Source(
-        entity_id, state.name if state else entity_id, uri if is_stream_address(uri or "") else None
-    )
 
 
 def camera_ids(hass: HomeAssistant, config: Mapping[str, Any]) -> list[str]:

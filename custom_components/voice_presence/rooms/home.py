@@ -1,0 +1,285 @@
+"""Joins the add-on's verdicts and the rooms' inputs to the rules of presence."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, Final
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
+from homeassistant.helpers.event import async_track_point_in_utc_time, async_track_time_interval
+from homeassistant.util import dt as dt_util
+
+from ..addon.client import AddonClient
+from ..addon.link import AddonLink
+from ..addon.messages import (
+    CHILD,
+    Configure,
+    Corrected,
+    Member,
+    Members,
+    Message,
+    SourceHealth,
+    Sources,
+    Verdict,
+)
+from ..const import CONF_ADDED, DOMAIN, LOGGER, SUBENTRY_ROOM
+from ..presence import Home, Outcome, Speech, StateError
+from .equipment import async_entity_ids, async_equipment_by_area, async_track_registries
+from .room import AreaRoom, SpeechReport
+from .store import HomeStore
+
+CAMERA_RETRY: Final = timedelta(minutes=1)
+
+
+def _now() -> float:
+    return dt_util.utcnow().timestamp()
+
+
+def _speech(verdict: Verdict, *, is_command: bool) -> Speech:
+    return Speech(
+        speaker_class=verdict.speaker_class,
+        age_group=verdict.age_group,
+        probabilities=verdict.probabilities,
+        member=verdict.member_id,
+        speech_seconds=verdict.speech_seconds,
+        seconds=verdict.seconds or 0,
+        age_seconds=verdict.age_seconds,
+        utterance_id=verdict.utterance_id,
+        is_command=is_command,
+    )
+
+
+class LiveHome:
+    """The state of the home, and the only place that changes it."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        store: HomeStore,
+        stored: Mapping[str, Any],
+        on_change: Callable[[], None],
+    ) -> None:
+        self.hass = hass
+        self.entry = entry
+        self.link = AddonLink(
+            AddonClient.from_config(entry.data), self._async_link_changed, self._async_pushed
+        )
+        self.rooms = {
+            key: AreaRoom(
+                hass, entry, subentry, stored.get("rooms", {}).get(key, {}), self._async_read_inputs
+            )
+            for key, subentry in entry.subentries.items()
+            if subentry.subentry_type == SUBENTRY_ROOM
+        }
+        self.members = {data["id"]: Member.from_dict(data) for data in stored.get("members", ())}
+        self.source_health: Sequence[SourceHealth] = []
+        self.household_problems: Sequence[str] = []
+        self.streams_identified: bool | None = None
+        settings = {room.id: room.settings for room in self.rooms.values()}
+        try:
+            self.presence = Home(settings, _now(), stored.get("home"))
+        except StateError as error:
+            LOGGER.warning("Starting with empty rooms: %s", error)
+            self.presence = Home(settings, _now())
+        self._store = store
+        self._on_change = on_change
+        self._stopped = False
+        self._cancel_timer: CALLBACK_TYPE | None = None
+
+    @callback
+    def async_start(self) -> None:
+        """Follow the rooms' inputs until the entry unloads."""
+        hass = self.hass
+        for stop in (
+            self._async_stop,
+            async_track_registries(hass, self._async_find_equipment),
+            async_track_time_interval(
+                hass, self._async_retry_cameras, CAMERA_RETRY, cancel_on_shutdown=True
+            ),
+            hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_save_soon),
+        ):
+            self.entry.async_on_unload(stop)
+        self._async_find_equipment()
+
+    @callback
+    def async_connect(self) -> None:
+        """Keep connecting to the add-on until the entry unloads."""
+        self.entry.async_create_background_task(self.hass, self.link.run(), f"{DOMAIN} link")
+
+    def room_of_satellite(self, entity_id: str | None) -> AreaRoom | None:
+        """Return a satellite's room. One that a user added it to comes before its area's."""
+        return max(
+            (room for room in self.rooms.values() if entity_id in room.inputs.equipment.satellites),
+            key=lambda room: (
+                entity_id in async_entity_ids(self.hass, room.subentry.data.get(CONF_ADDED, ()))
+            ),
+            default=None,
+        )
+
+    @callback
+    def async_hear(self, room: AreaRoom, verdict: Verdict, satellite_id: str | None = None) -> None:
+        """Take in a command to a satellite, or else an overheard utterance."""
+        if not (room.listening and verdict.is_speech):
+            return
+        verdict = self.with_member_id(verdict)
+        speech = _speech(verdict, is_command=satellite_id is not None)
+        outcome = self.presence.hear(room.id, speech, _now())
+        if outcome is Outcome.OWN_VOICE:
+            return
+        room.verdict, room.heard_command = verdict, speech.is_command
+        self.async_publish()
+        # Apart, so that the Speech event fires after the sensors have changed.
+        accepted = outcome is Outcome.ACCEPTED or (
+            outcome is Outcome.CHILD_ONLY and verdict.age_group == CHILD
+        )
+        room.report = SpeechReport(verdict=verdict, accepted=accepted, satellite_id=satellite_id)
+        self._on_change()
+
+    def with_member_id(self, verdict: Verdict) -> Verdict:
+        """Return a verdict with its member's id, which an add-on before 0.2.0 does not send."""
+        if verdict.member_id or not verdict.member:
+            return verdict
+        ids = {member.name: member.id for member in self.members.values()}
+        return replace(verdict, member_id=ids.get(verdict.member))
+
+    async def async_set_listening(self, room: AreaRoom, listening: bool) -> None:
+        """Allow or forbid the analysis of a room's audio."""
+        room.listening = listening
+        self.async_publish()
+        await self._store.async_save(self._to_dict())
+
+    @contextmanager
+    def enrolling(self, room: AreaRoom) -> Iterator[None]:
+        """Mark a room as being used for an enrolment."""
+        room.enrolling = True
+        try:
+            yield
+        finally:
+            room.enrolling = False
+
+    @callback
+    def async_note_stream(self, *, is_identified: bool) -> None:
+        """Note whether a wake-word stream could be traced to a satellite."""
+        # A browser's stream has no satellite, so only never finding one is a fault.
+        self.streams_identified = is_identified or bool(self.streams_identified)
+
+    @callback
+    def async_publish(self) -> None:
+        """Pass a change on to the add-on, the clock, the store and the entities."""
+        if self._stopped:
+            return
+        rooms = [room.configuration(self.presence.room(room.id)) for room in self.rooms.values()]
+        self.link.configure(Configure(rooms=rooms))
+        self._async_set_timer(self.presence.next_deadline)
+        self._async_save_soon()
+        self._on_change()
+
+    @callback
+    def _async_find_equipment(self) -> None:
+        by_area = async_equipment_by_area(self.hass)
+        for room in self.rooms.values():
+            room.inputs.async_follow(by_area)
+            room.async_follow_area_name()
+        self._async_read_inputs(*self.rooms.values())
+
+    @callback
+    def _async_read_inputs(self, *rooms: AreaRoom) -> None:
+        now = _now()
+        for room in rooms:
+            inputs = room.inputs
+            self.presence.set_motion(room.id, inputs.motion, now)
+            self.presence.set_media_playing(room.id, inputs.media_playing, now)
+            self.presence.set_satellite_speaking(room.id, bool(inputs.speaking_satellites), now)
+        self.async_publish()
+
+    @callback
+    def _async_retry_cameras(self, _: datetime) -> None:
+        for room in self.rooms.values():
+            down = {s.id for s in self.source_health if s.room == room.id and s.state == "down"}
+            room.inputs.cameras.async_retry(down)
+
+    @callback
+    def _async_set_timer(self, deadline: float | None) -> None:
+        if self._cancel_timer:
+            self._cancel_timer()
+            self._cancel_timer = None
+        if deadline is not None:
+            job = HassJob(partial(self._async_deadline, deadline), cancel_on_shutdown=True)
+            self._cancel_timer = async_track_point_in_utc_time(
+                self.hass, job, dt_util.utc_from_timestamp(deadline)
+            )
+
+    @callback
+    def _async_deadline(self, deadline: float, _: datetime) -> None:
+        # A timer's microseconds may fall just short of the deadline.
+        self.presence.advance(max(_now(), deadline))
+        self.async_publish()
+
+    @callback
+    def _async_link_changed(self) -> None:
+        self.source_health = []
+        self.async_publish()
+
+    @callback
+    def _async_pushed(self, message: Message) -> None:
+        match message:
+            case Verdict() if room := self.rooms.get(message.room or ""):
+                room.has_overheard = True
+                self.async_hear(room, message)
+            case Corrected():
+                self._async_correct(message)
+            case Members():
+                self._async_set_members(message)
+            case Sources():
+                self.source_health = message.sources
+                self._on_change()
+
+    @callback
+    def _async_correct(self, correction: Corrected) -> None:
+        """Put a correction into effect, in the room whose last utterance it concerns."""
+        for room in self.rooms.values():
+            if room.verdict and room.verdict.utterance_id == correction.utterance_id:
+                room.verdict = self.with_member_id(room.verdict.corrected(correction))
+                speech = _speech(room.verdict, is_command=room.heard_command)
+                self.presence.correct(room.id, speech, _now())
+        self.async_publish()
+
+    @callback
+    def _async_set_members(self, household: Members) -> None:
+        members = {member.id: member for member in household.members}
+        for old in self.members.values():
+            new = members.get(old.id)
+            if new is None or new.speaker_class != old.speaker_class:
+                self.presence.forget_member(old.id)
+            for room in self.rooms.values():
+                if new != old and room.verdict and room.verdict.member_id == old.id:
+                    room.verdict = replace(
+                        room.verdict,
+                        member=new.name if new else None,
+                        member_id=old.id if new else None,
+                    )
+        self.members, self.household_problems = members, household.problems
+        self.async_publish()
+
+    @callback
+    def _async_save_soon(self, _: object = None) -> None:
+        self._store.async_save_soon(self._to_dict)
+
+    async def _async_stop(self) -> None:
+        self._stopped = True
+        self._async_set_timer(None)
+        for room in self.rooms.values():
+            room.inputs.async_stop()
+        await self._store.async_save(self._to_dict())
+
+    def _to_dict(self) -> dict[str, Any]:
+        return {
+            "home": self.presence.to_dict(_now()),
+            "rooms": {room.id: room.to_dict() for room in self.rooms.values()},
+            "members": [member.to_dict() for member in self.members.values()],
+        }

@@ -19,7 +19,7 @@ import aiohttp
 from .cli import fail, serve
 from .cli.options import SPEAKER_MODEL_FILE
 from .errors import VoicePresenceError
-from .server.hub import Hub
+from .server.tokens import Tokens
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -70,10 +70,10 @@ def _options(path: Path) -> list[str]:
         raise VoicePresenceError(f"Cannot read the options in {path}: {error!r}") from error
 
 
-async def _start_announcing(supervisor: str, token: str, hub: Hub) -> None:
+async def _start_announcing(supervisor: str, token: str, tokens: Tokens, port: int) -> None:
     """Announce in the background: a busy Supervisor must hold up neither serving nor stopping."""
     # Supervisor gives the container the name by which Home Assistant finds it.
-    config = {"host": socket.gethostname(), "port": hub.port, "token": hub.tokens.main}
+    config = {"host": socket.gethostname(), "port": port, "token": tokens.main}
     _tasks.add(asyncio.create_task(_announce(supervisor, token, config)))
 
 

@@ -2,28 +2,26 @@
 
 import argparse
 import asyncio
-import io
 import json
 import os
-import re
+import socket
 import stat
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from ..audio import AudioError, Samples
+from ..audio import AudioError
 from ..classify.verdict import Verdict
 from ..errors import VoicePresenceError
 from .connecting import TOKEN_VARIABLE, add_address_and_token, token_from
-
-_CONTAINER = re.compile(rb"RIFF|RF64|FORM|OggS|fLaC|ID3|\x1aE\xdf\xa3|....ftyp", re.DOTALL)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the options of `send`."""
     add_address_and_token(parser)
-    parser.add_argument("--room", required=True, help="a room's name, known to the add-on or not")
+    parser.add_argument("--room", required=True, help="the name of one of the integration's rooms")
+    parser.add_argument(
+        "--name", default=socket.gethostname(), help="this microphone's name (default: the host's)"
+    )
     parser.add_argument("--json", action="store_true", help="print each verdict as a JSON line")
     parser.add_argument("file", metavar="FILE", help="a recording, or - for standard input")
     raw = parser.add_argument_group("standard input without a header")
@@ -35,47 +33,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Send the audio, and return after its last verdict."""
     from ..audio.decode import read_blocks
-    from ..protocol.messages import Kind
+    from ..protocol.messages import AudioFormat, Kind, VerdictReport
     from ..sources.sender import Sender
+    from ..sources.standard_input import read_standard_input
 
     token = token_from(args)
     if token is None:
         raise VoicePresenceError(f"Give the token by --token, --token-file or {TOKEN_VARIABLE}")
-    if not args.room or not args.room.isprintable():
-        raise VoicePresenceError("The room must be one line of text, and not empty")
+    for what, text in (("room", args.room), ("name", args.name)):
+        if not text.strip() or len(text.splitlines()) != 1:
+            raise VoicePresenceError(f"The {what} must be one line of text, and not empty")
+    verdicts = 0
 
-    def show(data: dict[str, Any]) -> None:
-        verdict, start = Verdict.from_dict(data), data["start"]
-        fields = {**verdict.to_dict(), "room": args.room, "start": start}
+    def show(report: VerdictReport) -> None:
+        nonlocal verdicts
+        verdicts += 1
+        verdict, start = Verdict.from_dict(report.to_dict()), report.start
+        fields = {**verdict.to_dict(), "room": args.room, "start": start, "seconds": report.seconds}
         print(json.dumps(fields) if args.json else f"{start:7.1f} s  {verdict}", flush=True)
 
     piped = args.file == "-"
     live = piped and not stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode)
-    kind = Kind.OVERHEARD if live else Kind.RECORDING
-    sender = Sender(uri=args.uri, token=token, room=args.room, kind=kind, on_verdict=show)
+    sender = Sender(
+        uri=args.uri,
+        token=token,
+        room=args.room,
+        name=args.name,
+        kind=Kind.OVERHEARD if live else Kind.RECORDING,
+        on_verdict=show,
+    )
+    raw = AudioFormat(rate=args.rate, width=args.width, channels=args.channels)
+    audio = read_standard_input(raw) if piped else read_blocks(Path(args.file))
     try:
-        asyncio.run(sender.send(_standard_input(args) if piped else read_blocks(Path(args.file))))
+        asyncio.run(sender.send(audio))
     except AudioError as error:
         raise AudioError(f"{'standard input' if piped else args.file}: {error}") from error
+    if not verdicts:
+        print("voice-presence: the audio ended, and nothing was heard in it", file=sys.stderr)
     return 0
-
-
-class _Pipe(io.BufferedReader):
-    def read(self, size: int | None = -1, /) -> bytes:
-        """Return what has arrived, rather than wait for all that FFmpeg asks for."""
-        return self.read1(size or -1)
-
-
-def _standard_input(args: argparse.Namespace) -> Iterator[Samples]:
-    from ..audio.decode import LIVE_BLOCK_SECONDS, read_blocks
-    from ..audio.pcm import PcmDecoder
-
-    # Not sys.stdin: Python aborts on exit if another thread is still reading that.
-    with _Pipe(io.FileIO(sys.stdin.fileno(), closefd=False)) as pipe:
-        if _CONTAINER.match(pipe.peek()):
-            yield from read_blocks(pipe, block_seconds=LIVE_BLOCK_SECONDS)
-            return
-        decoder = PcmDecoder(rate_hz=args.rate, width=args.width, channels=args.channels)
-        while pcm := pipe.read1():
-            yield decoder.feed(pcm)
-        yield decoder.finish()

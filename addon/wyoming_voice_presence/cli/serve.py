@@ -3,14 +3,13 @@
 import argparse
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from .connecting import add_address_and_token, token_from
-from .options import add_data_dir, add_engine
+from .options import add_data_dir, add_engine, speaker_model_from
 
 if TYPE_CHECKING:
-    from ..server.hub import Hub
+    from ..app import OnReady
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(
-    args: argparse.Namespace, on_ready: Callable[["Hub"], Awaitable[None]] | None = None
-) -> int:
+def run(args: argparse.Namespace, on_ready: "OnReady | None" = None) -> int:
     """Serve until stopped."""
     from ..app import Settings, serve
 
@@ -50,6 +47,7 @@ def run(
         engine=args.engine,
         caution=args.caution,
         weights=args.weights,
+        speaker_model=speaker_model_from(args),
         web_port=args.web_port,
         ingress_address=args.ingress_address,
     )

@@ -3,61 +3,73 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from ..audio import Samples
+from ..classify.evidence import Evidence
 from ..classify.verdict import Verdict
 from ..protocol import limits
 from ..protocol.messages import Kind
-
-if TYPE_CHECKING:
-    from ..classify.evidence import Evidence
+from .source import Origin
 
 
 @dataclass(eq=False, kw_only=True)
-class Heard:
+class RecentUtterance:
     """An utterance or a command, with its verdict."""
 
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     room_id: str | None
     room_name: str | None
-    source: str
+    origin: Origin
     kind: Kind
-    time: float = field(default_factory=time.time)
+    monotonic_time: float = field(default_factory=time.monotonic)
+    """Not the wall clock, since setting that back must not keep audio for longer."""
     samples: Samples
-    evidence: Sequence["Evidence"]
+    evidence: Sequence[Evidence]
     verdict: Verdict
+
+    @property
+    def age_seconds(self) -> float:
+        """Return how long ago the verdict was given."""
+        return time.monotonic() - self.monotonic_time
 
 
 class Recent:
     """A short list that forgets by itself."""
 
     def __init__(self) -> None:
-        self._heard: deque[Heard] = deque(maxlen=limits.RECENT_UTTERANCES)
+        self._utterances: deque[RecentUtterance] = deque(maxlen=limits.RECENT_UTTERANCES)
 
-    def add(self, heard: Heard) -> None:
+    def add(self, heard: RecentUtterance) -> None:
         """Keep an utterance, in place of the oldest if need be."""
-        self._heard.append(heard)
+        self._utterances.append(heard)
 
-    def all(self) -> list[Heard]:
+    def all(self) -> list[RecentUtterance]:
         """Return the utterances, oldest first."""
-        return list(self._heard)
+        return list(self._utterances)
 
-    def get(self, utterance_id: str) -> Heard | None:
+    def get(self, utterance_id: str) -> RecentUtterance | None:
         """Return an utterance, if it is still kept."""
-        return next((heard for heard in self._heard if heard.id == utterance_id), None)
+        return next((heard for heard in self._utterances if heard.id == utterance_id), None)
 
-    def last_in(self, room_id: str) -> Heard | None:
+    def last_in(self, room_id: str) -> RecentUtterance | None:
         """Return a room's latest utterance."""
-        return next((heard for heard in reversed(self._heard) if heard.room_id == room_id), None)
+        return next(
+            (heard for heard in reversed(self._utterances) if heard.room_id == room_id), None
+        )
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Give the verdicts these names, by the members' ids."""
+        for heard in self._utterances:
+            if name := names.get(heard.verdict.member_id or ""):
+                heard.verdict = replace(heard.verdict, member=name)
 
     def clear(self) -> None:
         """Drop every utterance."""
-        self._heard.clear()
+        self._utterances.clear()
 
     def expire(self) -> None:
         """Drop the utterances that have been kept long enough."""
-        while self._heard and time.time() - self._heard[0].time > limits.RECENT_SECONDS:
-            self._heard.popleft()
+        while self._utterances and self._utterances[0].age_seconds > limits.RECENT_SECONDS:
+            self._utterances.popleft()

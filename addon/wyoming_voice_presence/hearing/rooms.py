@@ -1,113 +1,159 @@
-"""The rooms that the integration has configured."""
+"""The rooms that the integration has configured, and whether each may be heard."""
 
-import json
-import logging
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import asyncio
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import voluptuous as vol
+from ..protocol import limits
+from ..protocol.errors import Refused
+from ..protocol.messages import Configure, Room
+from .room_file import NO_ROOMS, RoomFile, StoredRoom, StoredRooms
 
-from ..household.files import write_atomically
-from ..protocol.messages import CONFIGURE, Refused
+# What keyboards and autocorrection put in place of an apostrophe, a quotation mark or a hyphen.
+_PLAIN_MARKS = {
+    **dict.fromkeys(map(ord, "\u2018\u2019\u201b\u02bc\u2032\u00b4`"), "'"),
+    **dict.fromkeys(map(ord, "\u201c\u201d\u201e"), '"'),
+    **dict.fromkeys(range(0x2010, 0x2016), "-"),
+}
 
-_LOGGER = logging.getLogger(__name__)
 
-_EDGE_SECONDS = 0.25
-"""An utterance's padding may touch a reply without being part of it."""
-
-
-@dataclass(frozen=True)
-class Room:
-    """A room as `configure` gave it, or an open one for a name that it did not give."""
-
-    id: str
-    name: str
-    aliases: Sequence[str] = ()
-    listening: bool = True
-    gate_open: bool = True
-    satellite_speaking: bool = False
-    sources: Sequence[Mapping[str, str]] = field(default=(), repr=False)
-
-    def require_listening(self) -> None:
-        """Refuse if the Listening switch is off."""
-        if not self.listening:
-            raise Refused("not_listening", f"Listening is switched off in {self.name!r}")
+def name_key(name: str) -> str:
+    """Return what all spellings of a name share, whatever their case, form and spacing."""
+    plain = unicodedata.normalize("NFKD", name.translate(_PLAIN_MARKS).casefold()).casefold()
+    visible = "".join(char for char in plain if unicodedata.category(char) != "Cf")
+    return " ".join(visible.split())
 
 
 class Rooms:
-    """Finds rooms by any of their names, and keeps Listening off across restarts."""
+    """Finds rooms by any name that they have had. When in doubt, a room is not heard."""
 
     def __init__(self, data_dir: Path) -> None:
-        self._path = data_dir / "not-listening.json"
-        self._rooms: list[Room] = []
-        self._by_name: dict[str, Room] = {}
-        self._replies: dict[str, tuple[float, float]] = {}
-        try:
-            self.configure(CONFIGURE(json.loads(self._path.read_bytes()))["rooms"], now=0.0)
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, vol.Invalid) as error:
-            _LOGGER.warning("Cannot read %s: %s", self._path, error)
-        self._saved = self._not_listening()
-        self._refused: list[dict[str, Any]] | None = None
+        self.gates_changed = asyncio.Event()
+        self._file = RoomFile(data_dir)
+        self._saving = asyncio.Lock()
+        self._held_open: list[str] = []
+        stored = self._file.read()
+        self._unreadable = stored is None
+        self._stored = stored or replace(NO_ROOMS, listening=False)
+        self._unsaved = False
+        self._index(
+            [
+                Room(id=room.id, name=room.name, aliases=room.aliases, listening=room.listening)
+                for room in self._stored.rooms
+            ]
+        )
 
     def __iter__(self) -> Iterator[Room]:
-        return iter(self._rooms)
-
-    def find(self, name: str) -> Room:
-        """Return the room with this id, name or alias."""
-        return self._by_name.get(name) or self._by_name.get(name.casefold()) or Room(name, name)
-
-    def configure(self, rooms: Iterable[Mapping[str, Any]], *, now: float) -> None:
-        """Replace all rooms. An id outranks another room's name, and a name an alias."""
-        self._rooms = [Room(**room) for room in rooms]
-        self._by_name = {
-            **{alias.casefold(): room for room in self for alias in room.aliases},
-            **{room.name.casefold(): room for room in self},
-            **{key: room for room in self for key in (room.id.casefold(), room.id)},
-        }
-        self._replies = {room.id: self._latest_reply(room, now) for room in self}
-
-    def _latest_reply(self, room: Room, now: float) -> tuple[float, float]:
-        start, end = self._replies.get(room.id, (-math.inf, -math.inf))
-        if room.satellite_speaking:
-            return (start if end == math.inf else now), math.inf
-        return start, min(end, now)
-
-    def end_replies(self, *, now: float) -> None:
-        """Take every satellite to be silent, when nobody is left to say that it is."""
-        self._replies = {key: (start, min(end, now)) for key, (start, end) in self._replies.items()}
-
-    def satellite_spoke(self, room: Room, start: float, end: float) -> bool:
-        """Return whether the room's satellite spoke between two monotonic times."""
-        began, ended = self._replies.get(room.id, (-math.inf, -math.inf))
-        return began < end - _EDGE_SECONDS and start + _EDGE_SECONDS < ended
+        return iter(self._by_id.values())
 
     @property
-    def unsaved(self) -> bool:
-        """Return whether `save` has anything to store."""
-        return self._not_listening() != self._saved
+    def listening(self) -> bool:
+        """Return whether the home's switch is on."""
+        return self._stored.listening
 
-    def save(self) -> None:
-        """Store which rooms are not listening, if that has changed. Blocks."""
-        if not self.unsaved:
-            return
-        rooms = self._not_listening()
-        try:
-            write_atomically({self._path: json.dumps({"version": 1, "rooms": rooms}).encode()})
-        except OSError as error:
-            if rooms != self._refused:
-                _LOGGER.warning("Cannot keep the Listening switches for a restart: %s", error)
-            self._refused = rooms
+    def find(self, name: str) -> Room:
+        """Return the room with this id or name.
+
+        Until the integration has given rooms, any name is a room. After that, others are closed.
+        """
+        listening = self.listening and not self._stored.refuses_other_names
+        return self._known(name) or Room(id=name, name=name, listening=listening)
+
+    def exists(self, name: str) -> bool:
+        """Return whether a name stands for a room."""
+        return bool(self._known(name)) or not self._stored.refuses_other_names
+
+    def require(self, name: str) -> Room:
+        """Return a room, refusing a name that is none."""
+        if not self.exists(name):
+            names = ", ".join(repr(room.name) for room in self)
+            text = f"There is no room {name!r}. The rooms are: {names or 'none'}"
+            raise Refused("unknown_room", text, values={"room": name, "rooms": names})
+        return self.find(name)
+
+    def require_listening(self, name: str | None) -> Room | None:
+        """Return a room, or None for no name, refusing if its audio may not be analysed."""
+        room = None if name is None else self.require(name)
+        if self._unreadable:
+            text = (
+                "The Listening switches cannot be read, so nothing is heard until Home Assistant "
+                f"connects. If you do not use it, delete {self._file.path} and restart"
+            )
+        elif not self.listening:
+            text = "Listening is switched off for the whole home"
+        elif room and not room.listening:
+            text = f"Listening is switched off in {room.name!r}"
         else:
-            self._saved, self._refused = rooms, None
+            return room
+        raise Refused("not_listening", text, values={"room": room and room.name})
 
-    def _not_listening(self) -> list[dict[str, Any]]:
-        return [
-            {"id": room.id, "name": room.name, "aliases": room.aliases, "listening": False}
-            for room in self
-            if not room.listening
-        ]
+    def is_open(self, room: Room) -> bool:
+        """Return whether a room's continuous audio is wanted now."""
+        return room.listening and (
+            room.gate_open or any(self.find(name).id == room.id for name in self._held_open)
+        )
+
+    @contextmanager
+    def held_open(self, room: Room) -> Iterator[None]:
+        """Keep a room's gate open. Listening off still closes the room."""
+        self._held_open.append(room.id)
+        self.gates_changed.set()
+        try:
+            yield
+        finally:
+            self._held_open.remove(room.id)
+            self.gates_changed.set()
+
+    def configure(self, configuration: Configure) -> None:
+        """Replace all rooms and the home's switch."""
+        before = {room.id: room for room in self._stored.rooms}
+        stored = StoredRooms(
+            version=NO_ROOMS.version,
+            rooms=[_to_store(room, before.get(room.id)) for room in configuration.rooms],
+            listening=configuration.listening,
+            # Deleting the last room must not open its microphones.
+            refuses_other_names=bool(configuration.rooms) or self._stored.refuses_other_names,
+        )
+        self._unsaved |= self._unreadable or stored != self._stored
+        self._stored, self._unreadable = stored, False
+        self._index(configuration.rooms)
+        self.gates_changed.set()
+
+    async def save(self) -> None:
+        """Store the names and the switches, unless the disk already has them."""
+        async with self._saving:
+            stored = self._stored
+            if self._unsaved and await asyncio.to_thread(self._file.write, stored):
+                self._unsaved = stored != self._stored
+
+    def _known(self, name: str) -> Room | None:
+        return self._by_id.get(name) or self._by_key.get(name_key(name))
+
+    def _index(self, rooms: list[Room]) -> None:
+        """Rank ids over names, aliases and former names. In a tie, a room that is off wins."""
+        self._by_id = {
+            room.id: replace(room, listening=room.listening and self.listening) for room in rooms
+        }
+        ranked = sorted(self._stored.rooms, key=lambda room: not room.listening)
+        names = (
+            *((name, room) for room in ranked for name in room.former_names),
+            *((name, room) for room in ranked for name in room.aliases),
+            *((room.name, room) for room in ranked),
+            *((room.id, room) for room in ranked),
+        )
+        self._by_key = {name_key(name): self._by_id[room.id] for name, room in names}
+
+
+def _to_store(room: Room, before: StoredRoom | None) -> StoredRoom:
+    known = [*before.former_names, *before.aliases, before.name] if before else []
+    former = [name for name in dict.fromkeys(known) if name not in (room.name, *room.aliases)]
+    return StoredRoom(
+        id=room.id,
+        name=room.name,
+        aliases=room.aliases,
+        listening=room.listening,
+        former_names=former[-limits.FORMER_NAMES :],
+    )

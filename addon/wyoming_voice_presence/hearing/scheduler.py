@@ -3,37 +3,36 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from ..classify.engines import Engine
+from ..classify.evidence import Evidence
 from ..speech.utterances import Utterance
-
-if TYPE_CHECKING:
-    from ..classify.engines import Engine
-    from ..classify.evidence import Evidence
 
 _T = TypeVar("_T")
 
 
-class Analyser:
+class Scheduler:
     """Gives commands threads of their own, and holds other audio back while they work."""
 
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._command_threads = ThreadPoolExecutor(2, "command")
+        self._model_thread = ThreadPoolExecutor(1, "model")
         self._other_thread = ThreadPoolExecutor(1, "overheard")
         self._commands: set[asyncio.Future[Evidence]] = set()
         self._turn = asyncio.Lock()
 
-    def analyse_now(self, utterance: Utterance) -> "asyncio.Future[Evidence]":
+    def analyse_now(self, utterance: Utterance) -> asyncio.Future[Evidence]:
         """Start on a piece of a command."""
         future = asyncio.wrap_future(self._command_threads.submit(self._engine.analyse, utterance))
         self._commands.add(future)
         future.add_done_callback(self._commands.discard)
         return future
 
-    async def analyse_in_turn(self, utterance: Utterance) -> "Evidence":
-        """Analyse audio that is not a command."""
-        return await self.in_turn(lambda: self._engine.analyse(utterance))
+    async def refine(self, work: Callable[[], Evidence]) -> Evidence:
+        """Run the speaker model on a piece of a command, where it can hold up no analysis."""
+        return await asyncio.wrap_future(self._model_thread.submit(work))
 
     async def in_turn(self, work: Callable[[], _T]) -> _T:
         """Do work while no command waits. Each stream queues one thing, so none can starve."""
@@ -44,5 +43,5 @@ class Analyser:
 
     def close(self) -> None:
         """Drop the work that has not begun, and wait for the rest."""
-        for threads in (self._command_threads, self._other_thread):
+        for threads in (self._command_threads, self._model_thread, self._other_thread):
             threads.shutdown(cancel_futures=True)

@@ -1,39 +1,59 @@
-"""What is known of each source of continuous audio."""
+"""Where audio comes from, and how a source of continuous audio is doing."""
 
 import logging
-import re
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from ..audio import SAMPLE_RATE_HZ, Samples
 from ..protocol import limits
+from ..protocol.messages import SourceKind, SourceReport, SourceState
 
 _LOGGER = logging.getLogger(__name__)
 
-State = Literal["connecting", "up", "down", "closed"]
-
-
-def without_secrets(text: str) -> str:
-    """Cut any address down to its host: cameras take passwords in the path and query too."""
-    return re.sub(r"://(?:.*@)?([^/?#\s]*)\S*", r"://\1", text, flags=re.DOTALL)
+_MUTED = "It sends only digital silence, so it seems muted"
+_SILENT_RANGE = 2.0**-16
+"""Half a step of 16-bit audio. No working microphone stays within it."""
 
 
 @dataclass(eq=False, kw_only=True)
-class Source:
+class Origin:
+    """What sent a stream."""
+
+    name: str
+    send_only: bool = False
+    """Whether it has only the send-only token, and so may not teach a voice by itself."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Source(Origin):
     """A microphone, camera or pushed stream, and its health."""
 
     room: str
     id: str
-    name: str
-    kind: Literal["wyoming", "rtsp", "pushed"]
+    kind: SourceKind
     on_change: Callable[[], None]
-    state: State = "closed"
+    transient: bool = False
+    """Whether it comes and goes in normal use, as a satellite's wake-word stream does."""
+    state: SourceState = "closed"
     error: str | None = None
     dropped_seconds: float = 0.0
     level_db: float | None = None
     speaking: bool = False
+    is_microphone: bool = False
+    """Whether its audio has arrived as it happened, unlike a file that is piped in."""
+    waiting_since: float | None = field(default_factory=time.monotonic)
+    """When the wait for more audio began, or None while some is being worked on."""
+    _silent_seconds: float = 0.0
 
-    def set_state(self, state: State, error: str | None = None) -> None:
+    @property
+    def muted(self) -> bool:
+        """Return whether it has lately sent nothing but digital silence."""
+        return self.state == "up" and self._silent_seconds >= limits.MUTED_SECONDS
+
+    def set_state(self, state: SourceState, error: str | None = None) -> None:
         """Record and announce a change of health."""
         if (state, error) == (self.state, self.error):
             return
@@ -47,6 +67,16 @@ class Source:
             self.level_db, self.speaking = None, False
         self.on_change()
 
+    def note_audio(self, samples: Samples) -> None:
+        """Record that audio arrived and is being heard."""
+        self.set_state("up")
+        if len(samples):
+            was_muted, silent = self.muted, np.ptp(samples) < _SILENT_RANGE
+            seconds = len(samples) / SAMPLE_RATE_HZ
+            self._silent_seconds = self._silent_seconds + seconds if silent else 0.0
+            if self.muted != was_muted:
+                self.on_change()
+
     def count_dropped(self, seconds: float) -> None:
         """Count speech that there was no time to analyse."""
         if not self.dropped_seconds:
@@ -54,17 +84,20 @@ class Source:
         self.dropped_seconds += seconds
         self.on_change()
 
-    def doze_seconds(self) -> float:
-        """Return how long audio may gather before it is looked at."""
+    def gather_seconds(self) -> float:
+        """Return how long audio may gather before it is looked at: longer while nobody speaks."""
         return limits.BLOCK_SECONDS * (1 if self.speaking else 2)
 
-    def as_dict(self) -> dict[str, Any]:
-        """Return the health as the `sources` message gives it, apart from the room."""
-        return {
-            "id": self.id,
-            "name": self.name,
-            "kind": self.kind,
-            "state": self.state,
-            "error": self.error,
-            "dropped_seconds": round(self.dropped_seconds, 1),
-        }
+    def report(self, room_id: str) -> SourceReport:
+        """Return the health as the `sources` message gives it."""
+        return SourceReport(
+            room=room_id,
+            id=self.id,
+            name=self.name,
+            kind=self.kind,
+            state=self.state,
+            error=_MUTED if self.muted else self.error,
+            dropped_seconds=round(self.dropped_seconds, 1),
+            muted=self.muted,
+            send_only=self.send_only,
+        )

@@ -2,163 +2,124 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Callable
 
 import numpy as np
 
 from ..audio import SAMPLE_RATE_HZ, Samples
-from ..audio.pcm import PcmDecoder
 from ..protocol import limits
-from ..protocol.messages import AUDIO_FORMAT, Kind, Refused
-from ..server.hub import Hub
+from ..protocol.errors import Refused
+from ..protocol.messages import Kind, Room, VerdictReport
 from ..speech.utterances import COMMAND_SECONDS, Segmenter, Utterance
+from ..voices.conversation import Conversation
 from .arbiter import Trace
 from .head_start import HeadStart
-from .rooms import Room
+from .parts import Hearing
+from .piece import Piece
+from .reporter import Timing
+from .source import Origin
 
-if TYPE_CHECKING:
-    from ..classify.evidence import Evidence
+OnVerdict = Callable[[VerdictReport], None]
 
-OnVerdict = Callable[[dict[str, Any]], None]
-
-_LONGEST_BLOCK_FRAMES = 32_000
-
-
-class Stream(Protocol):
-    """Takes 16 kHz mono audio and reports verdicts."""
-
-    async def feed(self, samples: Samples) -> None:
-        """Take the next audio."""
-
-    async def finish(self) -> None:
-        """Report the last verdict."""
-
-    def close(self) -> None:
-        """Let go of everything, finished or not."""
-
-
-class PcmFeed:
-    """Regroups Wyoming chunks into blocks: tiny ones waste time, and huge ones stall the loop."""
-
-    def __init__(self, stream: Stream, fields: Mapping[str, Any], *, block_seconds: float) -> None:
-        self.stream = stream
-        self._format = AUDIO_FORMAT(fields)
-        rate, width, channels = (self._format[key] for key in ("rate", "width", "channels"))
-        self._decoder = PcmDecoder(rate_hz=rate, width=width, channels=channels)
-        self._least_bytes = int(rate * block_seconds) * width * channels
-        self._most_bytes = _LONGEST_BLOCK_FRAMES * width * channels
-        self._pcm = bytearray()
-
-    async def feed(self, fields: Mapping[str, Any], pcm: bytes | None) -> None:
-        """Take an `audio-chunk`."""
-        if any(fields.get(key, value) != value for key, value in self._format.items()):
-            raise Refused("bad_request", "The audio format changed in the middle of the stream")
-        self._pcm += pcm or b""
-        if len(self._pcm) >= self._least_bytes:
-            await self._drain()
-
-    async def finish(self) -> None:
-        """Pass on the rest of the audio, and finish the stream."""
-        await self._drain()
-        if len(rest := self._decoder.finish()):
-            await self.stream.feed(rest)
-        await self.stream.finish()
-
-    async def _drain(self) -> None:
-        for index, block in enumerate(self._blocks()):
-            if index:
-                await asyncio.sleep(0)
-            await self.stream.feed(block)
-
-    def _blocks(self) -> Iterator[Samples]:
-        pcm, self._pcm = bytes(self._pcm), bytearray()
-        for start in range(0, len(pcm), self._most_bytes):
-            yield self._decoder.feed(pcm[start : start + self._most_bytes])
-
-
-def timing(start: float, seconds: float, age_seconds: float = 0.0) -> dict[str, float]:
-    """Return the fields that place a verdict in its stream."""
-    return {"start": start, "seconds": seconds, "age_seconds": max(0.0, age_seconds)}
+MODEL_GRACE_SECONDS = 0.15
+"""How long after its audio ends a command may wait for the speaker model. Assist waits 0.25 s."""
 
 
 class CommandStream:
     """One command. Its pieces are analysed as they arrive, so little is left at the end."""
 
-    def __init__(self, hub: Hub, room: str | None, source: str, on_verdict: OnVerdict) -> None:
-        self._hub = hub
-        self._room_name = room
-        self._source = source
+    def __init__(
+        self, hearing: Hearing, room_id: str | None, origin: Origin, on_verdict: OnVerdict
+    ) -> None:
+        self._hearing = hearing
+        self._room_id = room_id
+        self._origin = origin
         self._on_verdict = on_verdict
         self._segmenter = Segmenter(max_seconds=COMMAND_SECONDS)
-        self._head_start = HeadStart(hub.analyser)
-        self._pieces: list[Utterance] = []
-        self._analyses: list[asyncio.Future[Evidence]] = []
+        self._head_start = HeadStart(self._start_on)
+        self._utterances: list[Utterance] = []
+        self._pieces: list[Piece] = []
         self._audio = [np.zeros(0, np.float32)]
-        found = self._listening_room()
-        self._trace = Trace(found.id if found else None, command=True)
-        hub.upkeep_due.set()  # Picks up a member whom another process has just enrolled.
+        self._trace = Trace(room_id, command=True)
 
     def _listening_room(self) -> Room | None:
-        if self._room_name is None:
-            return None
-        room = self._hub.rooms.find(self._room_name)
-        room.require_listening()
-        return room
+        return self._hearing.rooms.require_listening(self._room_id)
+
+    def _start_on(self, utterance: Utterance) -> Piece:
+        return Piece(self._hearing.scheduler, self._hearing.household.snapshot.voices, utterance)
 
     async def feed(self, samples: Samples) -> None:
         """Take the next audio."""
         self._listening_room()
-        self._hub.arbiter.add(self._trace, samples, now=time.monotonic())
+        self._hearing.arbiter.add(self._trace, samples, now=time.monotonic())
         if self._trace.seconds > limits.COMMAND_AUDIO_SECONDS:
             raise Refused("too_large", f"A command is over {limits.COMMAND_AUDIO_SECONDS:g} s")
         self._audio.append(samples)
         self._analyse(self._segmenter.feed(samples))
         self._head_start.watch(self._segmenter, heard_seconds=self._trace.seconds)
 
-    def _analyse(self, pieces: list[Utterance]) -> None:
-        self._pieces += pieces
-        self._analyses += map(self._head_start.analyse, pieces)
+    def _analyse(self, utterances: list[Utterance]) -> None:
+        self._utterances += utterances
+        self._pieces += map(self._head_start.analyse, utterances)
 
     async def finish(self) -> None:
         """Report one verdict for the whole command."""
+        hearing, ended_at = self._hearing, time.monotonic()
+        self._listening_room()
         self._analyse(self._segmenter.finish())
-        evidence = await asyncio.gather(*self._analyses)
-        start = min((piece.start_seconds for piece in self._pieces), default=0.0)
-        end = max((piece.start_seconds + piece.seconds for piece in self._pieces), default=0.0)
+        await asyncio.gather(*(piece.analysis for piece in self._pieces))
+        await self._wait_for_model(until=ended_at + MODEL_GRACE_SECONDS)
+        room = self._listening_room()
+        evidence = [piece.evidence for piece in self._pieces]
+        start = min((each.start_seconds for each in self._utterances), default=0.0)
+        end = max((each.start_seconds + each.seconds for each in self._utterances), default=0.0)
         first, last = (round(seconds * SAMPLE_RATE_HZ) for seconds in (start, end))
-        verdict = self._hub.report(
+        verdict = hearing.conversation.decide_command(
+            hearing.household.snapshot.voices, evidence, at=ended_at - self._trace.seconds + start
+        )
+        report = hearing.reporter.report(
+            verdict,
             evidence,
             np.concatenate(self._audio)[first:last].copy(),
-            room=self._listening_room(),
-            source=self._source,
+            room=room,
+            origin=self._origin,
             kind=Kind.COMMAND,
-            timing=timing(start, end - start, self._trace.seconds - end),
+            timing=Timing(start, end - start, self._trace.seconds - end),
         )
-        self._on_verdict(verdict)
+        self._on_verdict(report)
+
+    async def _wait_for_model(self, *, until: float) -> None:
+        if self._hearing.household.snapshot.voices.engine.speaker_model and self._pieces:
+            refinements = [piece.refinement for piece in self._pieces]
+            await asyncio.wait(refinements, timeout=max(0.0, until - time.monotonic()))
 
     def close(self) -> None:
         """Drop the pieces that are still waiting."""
         self._trace.closed_at = time.monotonic()
         self._head_start.cancel()
-        for analysis in self._analyses:
-            analysis.cancel()
+        for piece in self._pieces:
+            piece.cancel()
 
 
 class RecordingStream:
     """A file. Reading waits for the analysis, which is what slows the sender down."""
 
-    def __init__(self, hub: Hub, room: str, source: str, on_verdict: OnVerdict) -> None:
-        hub.rooms.find(room).require_listening()
-        self._hub = hub
-        self._room_name = room
-        self._source = source
+    def __init__(
+        self, hearing: Hearing, room_id: str, origin: Origin, on_verdict: OnVerdict
+    ) -> None:
+        self._hearing = hearing
+        self._room_id = room_id
+        self._origin = origin
         self._on_verdict = on_verdict
         self._segmenter = Segmenter()
+        self._conversation = Conversation()
+
+    def _listening_room(self) -> Room | None:
+        return self._hearing.rooms.require_listening(self._room_id)
 
     async def feed(self, samples: Samples) -> None:
         """Take the next audio."""
-        self._hub.rooms.find(self._room_name).require_listening()
+        self._listening_room()
         await self._report(self._segmenter.feed(samples))
 
     async def finish(self) -> None:
@@ -166,19 +127,21 @@ class RecordingStream:
         await self._report(self._segmenter.finish())
 
     async def _report(self, utterances: list[Utterance]) -> None:
+        hearing = self._hearing
         for utterance in utterances:
-            evidence = await self._hub.analyser.analyse_in_turn(utterance)
-            room = self._hub.rooms.find(self._room_name)
-            room.require_listening()
-            verdict = self._hub.report(
-                [evidence],
-                utterance.samples,
-                room=room,
-                source=self._source,
-                kind=Kind.RECORDING,
-                timing=timing(utterance.start_seconds, utterance.seconds),
-            )
-            self._on_verdict(verdict)
+            self._listening_room()
+            at = utterance.start_seconds
+            for turn in await hearing.turns(utterance, self._conversation, at=at):
+                report = hearing.reporter.report(
+                    turn.verdict,
+                    [turn.evidence],
+                    turn.samples,
+                    room=self._listening_room(),
+                    origin=self._origin,
+                    kind=Kind.RECORDING,
+                    timing=Timing(turn.start_seconds, turn.seconds),
+                )
+                self._on_verdict(report)
 
     def close(self) -> None:
         """Do nothing: a recording holds nothing that outlives it."""

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
@@ -11,7 +10,7 @@ from typing import Any, cast
 from wyoming.event import Event, write_event
 
 from . import limits
-from .messages import Refused
+from .errors import Refused
 
 _READ_BYTES = 64 * limits.KIB
 _FRAMES_PER_TURN = 32
@@ -94,23 +93,16 @@ def _length(header: dict[str, Any], key: str, most: int) -> int:
     return length
 
 
-def reason(error: OSError) -> str:
-    """Say why a socket failed, without the addresses that asyncio adds."""
-    if error.errno and error.errno > 0:
-        return os.strerror(error.errno)
-    return error.strerror or ("No answer" if isinstance(error, TimeoutError) else str(error))
-
-
 class Link:
     """One end of a Wyoming connection."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.parser = FrameParser(limits.MESSAGE_BYTES)
         self.peer = str((writer.get_extra_info("peername") or ["unknown"])[0])
-        self.doze_seconds: Callable[[], float] | None = None
-        """How long to let a trickle of audio gather, since each waking costs more than a chunk."""
+        self.gather_seconds: Callable[[], float] | None = None
+        """How long to leave live audio unread, since waking for each chunk costs more than it."""
         self._reader = reader
-        self._trickling = False
+        self._caught_up = False
         self._writer = writer
         self._frames = 0
         self._sending = 0
@@ -129,8 +121,8 @@ class Link:
             await asyncio.sleep(0)  # Buffered frames alone would never let others run.
         while (event := self.parser.next_event()) is None:
             mid_frame = self.parser.mid_frame
-            if self.doze_seconds and self._trickling and not mid_frame:
-                await self._doze(self.doze_seconds())
+            if self.gather_seconds and self._caught_up and not mid_frame:
+                await self._gather(self.gather_seconds())
             seconds = limits.STALL_SECONDS if mid_frame else idle_seconds
             try:
                 async with asyncio.timeout(seconds):
@@ -142,11 +134,11 @@ class Link:
                 if mid_frame:
                     raise Refused("bad_request", "The connection ended in the middle of a frame")
                 return None
-            self._trickling = len(data) < _READ_BYTES
+            self._caught_up = len(data) < _READ_BYTES
             self.parser.feed(data)
         return event
 
-    async def _doze(self, seconds: float) -> None:
+    async def _gather(self, seconds: float) -> None:
         transport = cast(asyncio.Transport, self._writer.transport)
         if transport.is_reading():  # Otherwise the reader is full, and must stay paused.
             transport.pause_reading()

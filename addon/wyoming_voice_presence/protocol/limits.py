@@ -12,6 +12,8 @@ UNREAD_BYTES = 256 * KIB
 NAME_CHARACTERS = 255
 ROOMS = 200
 SOURCES_PER_ROOM = 16
+FORMER_NAMES = 20
+SENDERS = 200
 
 STRANGERS = 400
 CONNECTIONS_PER_TOKEN = 128
@@ -20,6 +22,11 @@ HELLO_SECONDS = 15.0
 STALL_SECONDS = 10.0
 IDLE_SECONDS = 60.0
 SOURCE_SILENCE_SECONDS = 10.0
+CAMERA_OPEN_SECONDS = 30.0
+MUTED_SECONDS = 10.0
+REPLY_SECONDS = 60.0
+UNATTENDED_SECONDS = 3600.0
+"""How long microphones stay connected without Home Assistant, which may only be restarting."""
 
 BLOCK_SECONDS = 0.25
 """Continuous audio is looked at this often. A quiet room's cost is mostly per block."""

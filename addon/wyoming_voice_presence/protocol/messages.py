@@ -1,25 +1,21 @@
-"""The messages that clients send, and the ways to answer them."""
+"""The messages of greeting, control and audio. docs/reference/protocol.md describes each."""
 
-import logging
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Literal
 
 import voluptuous as vol
-from wyoming.event import Event
 
-from ..audio import AudioError
-from ..errors import VoicePresenceError
+from ..classify.verdict import AgeGroup, SpeakerClass
 from . import limits
-
-if TYPE_CHECKING:
-    from ..server.hub import Hub
-
-_LOGGER = logging.getLogger(__name__)
+from .records import Message, Record
 
 PROTOCOL = 1
+
+Name = Annotated[str, vol.Length(min=1, max=limits.NAME_CHARACTERS)]
+Role = Literal["main", "send"]
+SourceKind = Literal["wyoming", "rtsp", "pushed"]
+SourceState = Literal["connecting", "up", "down", "closed"]
 
 
 class Kind(StrEnum):
@@ -30,97 +26,154 @@ class Kind(StrEnum):
     RECORDING = "recording"
 
 
-class Refused(VoicePresenceError):  # noqa: N818
-    """A failure that travels as an `error` event."""
+@dataclass(frozen=True, kw_only=True)
+class Hello(Message):
+    """A client's first message. A wrong token or protocol has an error of its own."""
 
-    def __init__(self, code: str, text: str, **details: Any) -> None:
-        super().__init__(text)
-        self.code = code
-        self.details = details
-
-    def event(self) -> Event:
-        """Return the `error` event."""
-        return Event("error", {"text": str(self), "code": self.code, **self.details})
+    TYPE = "hello"
+    token: Any = field(default=None, repr=False)
+    protocol: Any = None
 
 
-def as_refusal(error: Exception) -> Refused:
-    """Return what to tell a client of any failure. A fault of ours is logged instead."""
-    match error:
-        case Refused():
-            return error
-        case vol.Invalid():
-            field = ".".join(map(str, error.path))
-            return Refused("bad_request", f"Bad field {field[:80]!r}: {error.msg}")
-        case AudioError():
-            return Refused("bad_request", str(error))
-        case VoicePresenceError():
-            return Refused(getattr(error, "code", "failed"), str(error))
-    _LOGGER.error("Fault while serving a client", exc_info=error)
-    return Refused("internal", "A fault in the add-on; see its log")
+@dataclass(frozen=True, kw_only=True)
+class SpeakerModelStatus(Record):
+    """Whether a speaker model helps to give names."""
+
+    state: Literal["on", "off", "failed"] = "off"
+    error: str | None = None
 
 
-@dataclass(frozen=True)
-class Request:
-    """A household request. Its handler validates `data`."""
+@dataclass(frozen=True, kw_only=True)
+class Welcome(Message):
+    """The answer to a `Hello` with a right token."""
 
-    hub: "Hub"
-    data: dict[str, Any]
-    files: list[tuple[str, bytes]]
-    progress: Callable[[dict[str, Any]], Awaitable[None]]
-
-
-@dataclass(frozen=True)
-class Reply:
-    """The `result` of a household request."""
-
-    data: dict[str, Any] = field(default_factory=dict)
-    payload: bytes | None = None
+    TYPE = "welcome"
+    protocol: int
+    version: str
+    engine: str
+    role: Role
+    speaker_model: SpeakerModelStatus = field(default_factory=SpeakerModelStatus)
 
 
-def host_and_port(uri: str) -> tuple[str, int]:
-    """Split a `tcp://host:port` address."""
-    try:
-        parts = urlsplit(uri)
-        if parts.scheme == "tcp" and parts.hostname and parts.port is not None:
-            return parts.hostname, parts.port
-    except ValueError:
-        pass
-    raise VoicePresenceError("The address must look like tcp://HOST:PORT")
+@dataclass(frozen=True, kw_only=True)
+class CameraOptions(Record):
+    """How to open one camera."""
+
+    rtsp_transport: Literal["tcp", "udp", "udp_multicast", "http"] | None = None
+    use_wallclock_as_timestamps: bool = False
+    verify_ssl: bool = False
 
 
-def _message(fields: dict[Any, Any]) -> vol.Schema:
-    return vol.Schema(fields, extra=vol.REMOVE_EXTRA)
+@dataclass(frozen=True, kw_only=True)
+class SourceAddress(Record):
+    """Where to pull a microphone or a camera from."""
+
+    id: Name
+    name: Name
+    uri: str = field(repr=False)
+    options: CameraOptions = field(default_factory=CameraOptions)
 
 
-def _list_of(item: Any, most: int) -> vol.All:
-    return vol.All(list, vol.Length(max=most), [item])
+@dataclass(frozen=True, kw_only=True)
+class Room(Record):
+    """An area of the home, and whether it may be heard."""
+
+    id: Name
+    name: Name
+    aliases: list[Name] = field(default_factory=list)
+    listening: bool = True
+    gate_open: bool = True
+    satellite_speaking: bool = False
+    sources: Annotated[list[SourceAddress], vol.Length(max=limits.SOURCES_PER_ROOM)] = field(
+        default_factory=list
+    )
 
 
-_NAME = vol.All(str, vol.Length(min=1, max=limits.NAME_CHARACTERS))
-_FORMAT = {vol.Required(key): int for key in ("rate", "width", "channels")}
-_SOURCE = _message(
-    {vol.Required("id"): _NAME, vol.Required("name"): _NAME, vol.Required("uri"): str}
-)
-_ROOM = _message(
-    {
-        vol.Required("id"): _NAME,
-        vol.Required("name"): _NAME,
-        vol.Optional("aliases", default=list): [_NAME],
-        vol.Optional("listening", default=True): bool,
-        vol.Optional("gate_open", default=True): bool,
-        vol.Optional("satellite_speaking", default=False): bool,
-        vol.Optional("sources", default=list): _list_of(_SOURCE, limits.SOURCES_PER_ROOM),
-    }
-)
+@dataclass(frozen=True, kw_only=True)
+class Configure(Message):
+    """Every room, and the home's Listening switch."""
 
-CONFIGURE = _message({vol.Required("rooms"): _list_of(_ROOM, limits.ROOMS)})
-AUDIO_FORMAT = _message(_FORMAT)
-AUDIO_START = _message(
-    {
-        **_FORMAT,
-        vol.Required("kind"): vol.All(str, vol.Coerce(Kind)),
-        vol.Optional("room", default=None): vol.Any(None, _NAME),
-        vol.Optional("source", default=None): vol.Any(None, _NAME),
-    }
-)
-FILE = _message({vol.Required("name"): _NAME})
+    TYPE = "configure"
+    rooms: Annotated[list[Room], vol.Length(max=limits.ROOMS)]
+    listening: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceReport(Record):
+    """How one source is doing."""
+
+    room: str
+    id: str
+    name: str
+    kind: SourceKind
+    state: SourceState
+    error: str | None = None
+    dropped_seconds: float = 0.0
+    muted: bool = False
+    send_only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sources(Message):
+    """How all sources are doing."""
+
+    TYPE = "sources"
+    sources: list[SourceReport]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AudioFormat(Record):
+    """The format of raw audio, as Wyoming's audio events give it."""
+
+    rate: int
+    width: int
+    channels: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartAudio(Message, AudioFormat):
+    """Wyoming's `audio-start`, with what the audio is and where it is from."""
+
+    TYPE = "audio-start"
+    kind: Kind
+    room: Name | None = None
+    source: Name | None = None
+    transient: bool = False
+    acknowledge: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Started(Message):
+    """The room that a stream went to, for a sender that asked."""
+
+    TYPE = "started"
+    room: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerdictReport(Message):
+    """A verdict, with where and when it was heard."""
+
+    TYPE = "verdict"
+    speaker_class: SpeakerClass
+    age_group: AgeGroup | None
+    probabilities: dict[str, float]
+    confidence: float
+    member: str | None
+    member_id: str | None = None
+    pitch_hz: float | None
+    speech_seconds: float
+    utterance_id: str | None
+    room: str | None
+    source: str
+    kind: Kind
+    start: float
+    seconds: float
+    age_seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done(Message):
+    """Follows the last verdict of a stream."""
+
+    TYPE = "done"

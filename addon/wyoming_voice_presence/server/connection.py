@@ -2,32 +2,22 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 from wyoming.event import Event
 from wyoming.info import Info
 from wyoming.ping import Pong
 
 from .. import __version__
-from ..hearing.overheard import OverheardStream
-from ..hearing.source import Source
-from ..hearing.streams import CommandStream, PcmFeed, RecordingStream, Stream
 from ..protocol import limits
+from ..protocol.errors import Refused, as_refusal
 from ..protocol.framing import Link
-from ..protocol.messages import (
-    AUDIO_START,
-    CONFIGURE,
-    FILE,
-    PROTOCOL,
-    Kind,
-    Refused,
-    Request,
-    as_refusal,
-)
-from .hub import Hub
-from .requests import HANDLERS
-from .tokens import Role
+from ..protocol.messages import PROTOCOL, Configure, Done, Hello, Kind, Role, StartAudio, Welcome
+from ..protocol.requests import File
+from .audio_input import AudioInput
+from .requests import HANDLERS, Request
+from .services import Services
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -35,14 +25,12 @@ _LOGGER = logging.getLogger(__name__)
 class Connection:
     """Greets a client, then handles its messages until it hangs up or is refused."""
 
-    def __init__(self, hub: Hub, link: Link, admit: Callable[[Role], None]) -> None:
-        self._hub = hub
+    def __init__(self, services: Services, link: Link, admit: Callable[[Role], None]) -> None:
+        self._services = services
         self._link = link
         self._admit = admit
         self._role: Role | None = None
-        self._feed: PcmFeed | None = None
-        self._stream: Stream | None = None
-        self._source: Source | None = None
+        self._audio: AudioInput | None = None
         self._files: list[tuple[str, bytes]] = []
         link.parser.max_bytes = limits.STRANGER_BYTES
 
@@ -53,8 +41,8 @@ class Connection:
                 if await self._greet():
                     await self._converse()
             finally:
-                self._hub.unsubscribe(self._link)
-                self._end_stream()
+                self._unsubscribe()
+                self._end_audio()
         except ConnectionError:
             pass
         except Exception as error:
@@ -79,52 +67,60 @@ class Connection:
     async def _greet(self) -> bool:
         try:
             async with asyncio.timeout(limits.HELLO_SECONDS):
-                hello = await self._next(None)
+                event = await self._next(None)
         except TimeoutError:
             raise Refused("timeout", f"No hello within {limits.HELLO_SECONDS:g} s") from None
-        if hello is None:
+        if event is None:
             return False
-        if hello.type != "hello":
+        if event.type != Hello.TYPE:
             raise Refused("unauthorized", "Send hello with the token first")
-        role = self._hub.tokens.role(hello.data.get("token"))
+        hello = Hello.from_event(event)
+        role = self._services.tokens.role(hello.token)
         if role is None:
             raise Refused("unauthorized", "The token is wrong")
-        about: dict[str, Any] = {"protocol": PROTOCOL, "version": __version__}
-        if hello.data.get("protocol") != PROTOCOL:
+        if hello.protocol != PROTOCOL:
             text = f"The add-on is version {__version__} and speaks only protocol {PROTOCOL}"
-            raise Refused("incompatible", text, **about)
+            raise Refused("incompatible", text, protocol=PROTOCOL, version=__version__)
         self._admit(role)
         self._role = role
         self._link.parser.max_bytes = limits.MESSAGE_BYTES
         self._keep_files([])
-        self._link.push(Event("welcome", {**about, "engine": self._hub.engine.name, "role": role}))
+        welcome = Welcome(
+            protocol=PROTOCOL,
+            version=__version__,
+            engine=self._services.engine.name,
+            role=role,
+            speaker_model=self._services.speaker_model,
+        )
+        self._link.push(welcome.event())
         return True
 
     async def _converse(self) -> None:
         event = await self._next(limits.IDLE_SECONDS)
         while event:
-            if event.type in HANDLERS and self._feed is None:
+            if event.type in HANDLERS and self._audio is None:
                 event = await self._serve_request(event)
             else:
                 await self._handle(event)
                 event = await self._next(limits.IDLE_SECONDS)
 
     async def _handle(self, event: Event) -> None:
-        match event.type, self._feed:
-            case "audio-chunk", PcmFeed() as feed:
-                await feed.feed(event.data, event.payload)
-            case "audio-stop", PcmFeed() as feed:
-                await feed.finish()
-                self._end_stream()
-                self._link.push(Event("done"))
-            case "audio-start", None:
-                await self._start_stream(AUDIO_START(event.data))
-            case "configure", _:
+        match event.type, self._audio:
+            case "audio-chunk", AudioInput() as audio:
+                await audio.feed.feed(event.data, event.payload)
+            case "audio-stop", AudioInput() as audio:
+                await audio.feed.finish()
+                self._end_audio()
+                self._link.push(Done().event())
+            case StartAudio.TYPE, None:
+                await self._start_audio(StartAudio.from_event(event))
+            case Configure.TYPE, _:
                 self._require_main("Configuring rooms")
-                self._hub.configure(self._link, CONFIGURE(event.data)["rooms"])
-            case "file", None:
+                await self._configure(Configure.from_event(event))
+            case File.TYPE, None:
                 self._require_main("Uploading a file")
-                self._keep_files([*self._files, (FILE(event.data)["name"], event.payload or b"")])
+                name = File.from_event(event).name
+                self._keep_files([*self._files, (name, event.payload or b"")])
             case _:
                 raise Refused("bad_request", f"Did not expect the message {event.type[:40]!r}")
 
@@ -140,46 +136,45 @@ class Connection:
         self._files = files
         self._link.parser.max_file_bytes = space if self._role == "main" else 0
 
-    async def _start_stream(self, fields: dict[str, Any]) -> None:
-        hub, kind, room = self._hub, fields["kind"], fields["room"]
-        name = fields["source"] or self._link.peer
-        block_seconds = limits.BLOCK_SECONDS
-        if kind is Kind.COMMAND:
+    async def _configure(self, configuration: Configure) -> None:
+        """Take the rooms, and from now on push to this client. A later `pong` means stored."""
+        services, rooms = self._services, self._services.hearing.rooms
+        rooms.configure(configuration)
+        services.hearing.replies.update(configuration.rooms, now=time.monotonic())
+        if self._link not in services.subscribers:
+            services.sources.push()
+            services.watch.push()
+            services.subscribers.add(self._link)
+        await rooms.save()
+
+    def _unsubscribe(self) -> None:
+        hearing, subscribers = self._services.hearing, self._services.subscribers
+        if self._link in subscribers:
+            subscribers.remove(self._link)
+            if not subscribers:
+                hearing.replies.end_all(now=time.monotonic())
+            hearing.rooms.gates_changed.set()
+
+    async def _start_audio(self, start: StartAudio) -> None:
+        # Both pick up a member whom another process has just enrolled. A command cannot wait.
+        if start.kind is Kind.COMMAND:
             self._require_main("A command")
-            self._stream = CommandStream(hub, room, name, self._send_verdict)
-            block_seconds = limits.COMMAND_BLOCK_SECONDS
-        elif room is None:
-            raise Refused("bad_request", "Only a command may come without a room")
-        elif kind is Kind.RECORDING:
-            await hub.members_changed()
-            self._stream = RecordingStream(hub, room, name, self._send_verdict)
-        else:
-            self._source = Source(
-                room=room, id=name, name=name, kind="pushed", on_change=hub.sources_changed
-            )
-            hub.sources.append(self._source)
-            self._source.set_state("connecting")
-            self._link.doze_seconds = self._source.doze_seconds
-            self._stream = OverheardStream(hub, self._source, self._send_verdict)
-        self._feed = PcmFeed(self._stream, fields, block_seconds=block_seconds)
+            self._services.watch.refresh_due.set()
+        elif start.kind is Kind.RECORDING:
+            await self._services.watch.refresh()
+        self._audio = AudioInput(self._services, self._link, start, send_only=self._role != "main")
 
-    def _send_verdict(self, verdict: dict[str, Any]) -> None:
-        hidden = {} if self._role == "main" else {"member": None}
-        self._link.push(Event("verdict", verdict | hidden))
-
-    def _end_stream(self) -> None:
-        if self._stream:
-            self._stream.close()
-        if self._source:
-            self._hub.sources.remove(self._source)
-            self._hub.sources_changed()
-        self._stream = self._feed = self._source = None
-        self._link.doze_seconds = None
+    def _end_audio(self) -> None:
+        if self._audio:
+            self._audio.close()
+        self._audio = None
 
     async def _serve_request(self, event: Event) -> Event | None:
         """Answer a request while watching for a hang-up, and return the message after it."""
         self._require_main("The household")
-        request = Request(self._hub, event.data, self._files, self._send_progress)
+        request = Request(
+            self._services, event.data, self._files, lambda step: self._link.push(step.event())
+        )
         self._keep_files([])
         work = asyncio.ensure_future(HANDLERS[event.type](request))
         following = asyncio.create_task(self._next(None))
@@ -187,17 +182,13 @@ class Connection:
             await asyncio.wait((work, following), return_when=asyncio.FIRST_COMPLETED)
             if not work.done() and following.result() is None:
                 return None
-            reply = await work
-            result = Event("result", reply.data, reply.payload)
+            result = (await work).event()
             await _in_time(self._link.send(result), "The result was not read")
             return await _in_time(following, "Nothing arrived")
         finally:
             work.cancel()
             following.cancel()
             await asyncio.gather(work, following, return_exceptions=True)
-
-    async def _send_progress(self, data: dict[str, Any]) -> None:
-        self._link.push(Event("progress", data))
 
 
 async def _in_time(awaitable: Awaitable[Event | None], failure: str) -> Event | None:

@@ -6,19 +6,19 @@ from contextlib import asynccontextmanager
 
 from ..errors import VoicePresenceError
 from ..protocol import limits
-from ..protocol.framing import Link, reason
-from ..protocol.messages import Refused
+from ..protocol.errors import Refused, reason
+from ..protocol.framing import Link
+from ..protocol.messages import Role
 from .connection import Connection
-from .hub import Hub
-from .tokens import Role
+from .services import Services
 
 
 class _Clients:
     """Counts connections by token. A new stranger displaces the one that has waited longest."""
 
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, services: Services) -> None:
         self.tasks: set[asyncio.Task[None]] = set()
-        self._hub = hub
+        self._services = services
         self._strangers: dict[Link, None] = {}
         self._roles: dict[Link, Role] = {}
 
@@ -29,7 +29,7 @@ class _Clients:
             self._drop(oldest)
         link = Link(reader, writer)
         self._strangers[link] = None
-        connection = Connection(self._hub, link, lambda role: self._admit(link, role))
+        connection = Connection(self._services, link, lambda role: self._admit(link, role))
         task = asyncio.create_task(connection.run())
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
@@ -49,9 +49,9 @@ class _Clients:
 
 
 @asynccontextmanager
-async def listen(hub: Hub, host: str, port: int) -> AsyncIterator[int]:
+async def listen(services: Services, host: str, port: int) -> AsyncIterator[int]:
     """Serve Wyoming clients, and give the port that was bound."""
-    clients = _Clients(hub)
+    clients = _Clients(services)
     try:
         server = await asyncio.start_server(clients.accept, host, port)
     except OSError as error:

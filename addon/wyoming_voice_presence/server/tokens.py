@@ -3,12 +3,10 @@
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from ..errors import VoicePresenceError
 from ..household.files import write_atomically
-
-Role = Literal["main", "send"]
+from ..protocol.messages import Role
 
 
 @dataclass(frozen=True)

@@ -1,145 +1,141 @@
-"""Pulls audio from Wyoming microphones and cameras while their room is open."""
+"""Keeps each configured microphone and camera connected while its room wants it."""
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Iterator
-from contextlib import aclosing, closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
 
 import voluptuous as vol
 
-from ..audio import Samples
 from ..errors import VoicePresenceError
 from ..hearing.overheard import OverheardStream
-from ..hearing.source import Source, without_secrets
-from ..hearing.streams import PcmFeed
+from ..hearing.parts import Hearing
+from ..hearing.source import Source
+from ..hearing.source_list import SourceList
+from ..hearing.subscribers import Subscribers
 from ..protocol import limits
-from ..protocol.framing import Link, reason
-from ..protocol.messages import host_and_port
-from ..server.hub import Hub
-from .threaded import ThreadedBlocks
+from ..protocol.addresses import without_secrets
+from ..protocol.errors import reason
+from ..protocol.messages import CameraOptions, Room, SourceAddress
+from .cameras import is_camera, pull_camera
+from .microphones import pull_microphone
 
 _LOGGER = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS = 0.5
 _LAST_RETRY_SECONDS = 8.0
-_CAMERA_OPTIONS = {
-    "rtsp_transport": "tcp",
-    "allowed_media_types": "audio",
-    "protocol_whitelist": "rtsp,rtsps,rtp,tcp,tls",
-    "analyzeduration": "500000",
-}
-
-_Key = tuple[str, str, str]
 
 
-async def pull_sources(hub: Hub) -> None:
-    """Keep one task running for each configured source of an open room, for ever."""
-    known: dict[_Key, Source] = {}
-    pulls: dict[_Key, asyncio.Task[None]] = {}
-    async with asyncio.TaskGroup() as tasks:
-        while True:
-            await hub.gates_changed.wait()
-            hub.gates_changed.clear()
-            _register(hub, known)
-            wanted = {
-                key
-                for key, source in known.items()
-                if hub.subscribers and hub.is_open(hub.rooms.find(source.room))
-            }
-            for key in pulls.keys() - wanted:
-                pulls.pop(key).cancel()
-            for key in known.keys() - wanted:
-                known[key].set_state("closed")
-            for key in wanted - pulls.keys():
-                known[key].set_state("connecting")
-                pulls[key] = tasks.create_task(_keep_pulling(hub, known[key], uri=key[-1]))
-            hub.sources_changed()
+@dataclass
+class _Pull:
+    address: SourceAddress
+    source: Source
+    task: asyncio.Task[None] | None = None
+
+    def stop(self) -> None:
+        if self.task:
+            self.task.cancel()
+            self.task = None
 
 
-def _register(hub: Hub, known: dict[_Key, Source]) -> None:
-    """Make the hub's list of sources match the rooms."""
-    names = {
-        (room.id, source["id"], source["uri"]): without_secrets(source["name"])
-        for room in hub.rooms
-        for source in room.sources
-    }
-    for key in known.keys() - names.keys():
-        hub.sources.remove(known.pop(key))
-    for key, name in names.items():
-        if key not in known:
-            room, source_id, uri = key
-            known[key] = Source(
-                room=room,
-                id=source_id,
-                name=name,
-                kind="rtsp" if uri.startswith(("rtsp://", "rtsps://")) else "wyoming",
-                on_change=hub.sources_changed,
-            )
-            hub.sources.append(known[key])
-        known[key].name = name
+class Puller:
+    """Runs one task for each source that is connected.
+
+    A Wyoming microphone stays connected while its audio is not wanted, and that is discarded.
+    `wyoming-mic-external` leaves its recorder running when a client goes, so with a sound card
+    that only one program can open, each disconnection could be the last.
+    """
+
+    def __init__(self, hearing: Hearing, sources: SourceList, subscribers: Subscribers) -> None:
+        self._hearing = hearing
+        self._rooms = hearing.rooms
+        self._sources = sources
+        self._subscribers = subscribers
+        self._pulls: dict[tuple[str, str, str, CameraOptions], _Pull] = {}
+        self._alone_since = math.inf
+
+    async def run(self) -> None:
+        """Follow the rooms and their gates, for ever."""
+        changed = self._rooms.gates_changed
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), limits.UNATTENDED_SECONDS)
+                changed.clear()
+                now = time.monotonic()
+                self._alone_since = math.inf if self._subscribers else min(self._alone_since, now)
+                self._follow_rooms()
+                for pull in self._pulls.values():
+                    self._start_or_stop(pull, tasks)
+                self._sources.changed()
+
+    def _is_wanted(self, room: Room) -> bool:
+        return bool(self._subscribers) and self._rooms.is_open(room)
+
+    def _follow_rooms(self) -> None:
+        """Make the list of sources match the rooms."""
+        addresses = {
+            (room.id, address.id, address.uri, address.options): address
+            for room in self._rooms
+            for address in room.sources
+        }
+        for key in self._pulls.keys() - addresses.keys():
+            pull = self._pulls.pop(key)
+            pull.stop()
+            self._sources.remove(pull.source)
+        for key, address in addresses.items():
+            name = without_secrets(address.name)
+            if key not in self._pulls:
+                source = Source(
+                    room=key[0],
+                    id=address.id,
+                    name=name,
+                    kind="rtsp" if is_camera(address.uri) else "wyoming",
+                    on_change=self._sources.changed,
+                )
+                self._pulls[key] = _Pull(address, source)
+                self._sources.add(source)
+            self._pulls[key].source.name = name
+
+    def _start_or_stop(self, pull: _Pull, tasks: asyncio.TaskGroup) -> None:
+        room = self._rooms.find(pull.source.room)
+        if not self._is_wanted(room):
+            unattended = time.monotonic() - self._alone_since >= limits.UNATTENDED_SECONDS
+            if pull.source.kind == "rtsp" or not room.listening or unattended:
+                pull.stop()
+            pull.source.set_state("closed")
+        elif pull.task is None or pull.task.done():
+            pull.source.set_state("connecting")
+            pull.task = tasks.create_task(self._keep_pulling(pull))
+
+    async def _keep_pulling(self, pull: _Pull) -> None:
+        source, retry_seconds = pull.source, _FIRST_RETRY_SECONDS
+        while self._is_wanted(self._rooms.find(source.room)):
+            began = time.monotonic()
+            try:
+                stream = OverheardStream(self._hearing, source, is_wanted=self._is_wanted)
+                with closing(stream):
+                    problem = await _pull_once(pull.address, stream)
+                    if source.state == "up" and time.monotonic() - began > _LAST_RETRY_SECONDS:
+                        retry_seconds = _FIRST_RETRY_SECONDS
+                    source.set_state("down", without_secrets(problem))
+                    await stream.finish()
+            except Exception:
+                _LOGGER.exception("Fault while hearing %r", source.name)
+                source.set_state("down", "A fault in the add-on; see its log")
+            await asyncio.sleep(retry_seconds)
+            retry_seconds = min(2 * retry_seconds, _LAST_RETRY_SECONDS)
+        source.set_state("closed")
 
 
-async def _keep_pulling(hub: Hub, source: Source, *, uri: str) -> None:
-    pull = _pull_camera if source.kind == "rtsp" else _pull_microphone
-    retry_seconds = _FIRST_RETRY_SECONDS
-    while True:
-        began = time.monotonic()
-        try:
-            with closing(OverheardStream(hub, source)) as stream:
-                try:
-                    await pull(uri, stream)
-                    problem = "The source ended its stream"
-                except OSError as error:
-                    problem = reason(error)
-                except (VoicePresenceError, vol.Invalid, UnicodeError) as error:
-                    problem = str(error)
-                if source.state == "up" and time.monotonic() - began > _LAST_RETRY_SECONDS:
-                    retry_seconds = _FIRST_RETRY_SECONDS
-                source.set_state("down", without_secrets(problem))
-                await stream.finish()
-        except Exception:
-            _LOGGER.exception("Fault while hearing %r", source.name)
-            source.set_state("down", "A fault in the add-on; see its log")
-        await asyncio.sleep(retry_seconds)
-        retry_seconds = min(2 * retry_seconds, _LAST_RETRY_SECONDS)
-
-
-async def _pull_microphone(uri: str, stream: OverheardStream) -> None:
-    link = await Link.connect(*host_and_port(uri))
-    link.doze_seconds = stream.source.doze_seconds
-    feed: PcmFeed | None = None
-    heard_at = time.monotonic()
+async def _pull_once(address: SourceAddress, stream: OverheardStream) -> str:
+    """Hear a source for as long as it lasts, and return why it ended."""
     try:
-        while event := await link.read(limits.SOURCE_SILENCE_SECONDS):
-            if event.type == "audio-chunk" and event.payload:
-                feed = feed or PcmFeed(stream, event.data, block_seconds=limits.BLOCK_SECONDS)
-                await feed.feed(event.data, event.payload)
-                heard_at = time.monotonic()
-            elif time.monotonic() - heard_at > limits.SOURCE_SILENCE_SECONDS:
-                raise VoicePresenceError("It answers, but sends no audio")
-    finally:
-        link.abort()
-
-
-async def _pull_camera(uri: str, stream: OverheardStream) -> None:
-    async with aclosing(ThreadedBlocks(_camera_blocks(uri))) as blocks:
-        async for block in blocks:
-            await stream.feed(block)
-
-
-def _camera_blocks(uri: str) -> Iterator[Samples]:
-    """Decode a camera's audio. FFmpeg's errors quote the address, so only their cause is kept."""
-    import av  # FFmpeg's libraries cost memory that a home without cameras should not pay.
-
-    from ..audio.decode import decode_blocks
-
-    try:
-        with av.open(uri, options=_CAMERA_OPTIONS, timeout=limits.SOURCE_SILENCE_SECONDS) as camera:
-            yield from decode_blocks(camera, limits.BLOCK_SECONDS)
-    except av.ExitError:
-        raise VoicePresenceError("The camera stopped answering") from None
-    except av.HTTPServerError:
-        raise VoicePresenceError("The camera would not play; it may have no audio track") from None
-    except av.FFmpegError as error:
-        raise VoicePresenceError(error.strerror) from None
+        await (pull_camera if is_camera(address.uri) else pull_microphone)(address, stream)
+    except OSError as error:
+        return reason(error)
+    except (VoicePresenceError, vol.Invalid, UnicodeError) as error:
+        return str(error)
+    return "The source ended its stream"

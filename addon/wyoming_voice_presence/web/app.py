@@ -11,9 +11,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from ..errors import VoicePresenceError
-from ..protocol.framing import reason
-from ..protocol.messages import Refused, as_refusal
-from ..server.hub import Hub
+from ..protocol.errors import Refused, as_refusal, reason
+from ..server.services import Services
+from ..server.tokens import Tokens
 from .api import Api
 
 _LOGGER = logging.getLogger(__name__)
@@ -34,11 +34,16 @@ _HEADERS = {
 
 @asynccontextmanager
 async def serve_page(
-    hub: Hub, *, host: str, port: int, ingress_address: str | None = None
+    services: Services,
+    *,
+    host: str,
+    port: int,
+    wyoming_port: int,
+    ingress_address: str | None = None,
 ) -> AsyncIterator[int]:
     """Serve the page, and give the port that was bound."""
-    api = Api(hub, ingress=ingress_address is not None)
-    app = web.Application(middlewares=[_answer_errors, _guard(hub, ingress_address)])
+    api = Api(services, wyoming_port=wyoming_port, ingress=ingress_address is not None)
+    app = web.Application(middlewares=[_answer_errors, _guard(services.tokens, ingress_address)])
     app.add_routes([web.get("/", _index), web.static("/static", _STATIC), *api.routes()])
     app.on_response_prepare.append(_add_headers)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
@@ -52,10 +57,10 @@ async def serve_page(
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
-        await api.close()
+        await api.jobs.close()
 
 
-def _guard(hub: Hub, ingress_address: str | None) -> Middleware:
+def _guard(tokens: Tokens, ingress_address: str | None) -> Middleware:
     """Admit by the socket's own peer address, never by a header that claims one."""
     try:
         ingress = None if ingress_address is None else ipaddress.ip_address(ingress_address)
@@ -69,7 +74,7 @@ def _guard(hub: Hub, ingress_address: str | None) -> Middleware:
         if request.path != "/" and not request.match_info.get("filename"):
             # Ingress needs no token, but still the header: no other site can make a browser add it.
             token = request.headers.get(TOKEN_HEADER)
-            if token is None or not (ingress or hub.tokens.role(unquote(token)) == "main"):
+            if token is None or not (ingress or tokens.role(unquote(token)) == "main"):
                 raise Refused("unauthorized", "The token is wrong")
         return await handler(request)
 

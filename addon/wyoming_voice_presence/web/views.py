@@ -1,5 +1,6 @@
-"""Utterances and members, with what the page needs to plot their pitch."""
+"""What the page shows: rooms, and utterances and members with their pitch."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -9,35 +10,64 @@ from numpy.typing import ArrayLike
 
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES
-from ..hearing.recent import Heard
+from ..hearing.recent import RecentUtterance
 from ..household.formats import clip_id, encode_clip
 from ..household.recordings import excerpt
 from ..household.snapshot import Snapshot
+from ..server.services import Services
 
 _TRACE_POINTS = 240
 _CURVE_EDGES_HZ = np.geomspace(65, 520, 97)
 _CURVE_SMOOTHING = np.hanning(11) / np.hanning(11).sum()
 
-_DESCRIBED: WeakKeyDictionary[Heard, dict[str, Any]] = WeakKeyDictionary()
+_DESCRIBED: WeakKeyDictionary[RecentUtterance, dict[str, Any]] = WeakKeyDictionary()
 
 
-def utterances(recent: Sequence[Heard]) -> list[dict[str, Any]]:
+def rooms(services: Services) -> list[dict[str, Any]]:
+    """Return the live state of every room that is configured or has been heard."""
+    known, reports = services.hearing.rooms, services.sources.reports()
+    names = [room.id for room in known] + [report.room for report in reports]
+    names += [heard.room_id for heard in services.recent.all() if heard.room_id]
+    described = []
+    for room in {room.id: room for room in map(known.find, filter(known.exists, names))}.values():
+        sources = [source for source in services.sources if known.find(source.room).id == room.id]
+        levels = [source.level_db for source in sources if source.level_db is not None]
+        last = services.recent.last_in(room.id)
+        described.append(
+            {
+                "id": room.id,
+                "name": room.name,
+                "listening": room.listening,
+                "gate_open": known.is_open(room),
+                "level_db": max(levels, default=None),
+                "speaking": any(source.speaking for source in sources),
+                "verdict": last.verdict.to_dict() if last else None,
+                "sources": [report.to_dict() for report in reports if report.room == room.id],
+            }
+        )
+    return described
+
+
+def utterances(recent: Sequence[RecentUtterance]) -> list[dict[str, Any]]:
     """Describe utterances, newest first. No audio leaves the add-on."""
     for heard in recent:
         if heard not in _DESCRIBED:
             _DESCRIBED[heard] = _utterance(heard)
-    return [_DESCRIBED[heard] for heard in reversed(recent)]
+    now = time.time()
+    return [
+        {**_DESCRIBED[heard], "time": now - heard.age_seconds, "verdict": heard.verdict.to_dict()}
+        for heard in reversed(recent)
+    ]
 
 
-def _utterance(heard: Heard) -> dict[str, Any]:
+def _utterance(heard: RecentUtterance) -> dict[str, Any]:
+    """Return what is costly to work out, and never changes."""
     pitch_hz = np.concatenate([evidence.pitch_hz for evidence in heard.evidence])
     trace_hz = pitch_hz[:: 1 + len(pitch_hz) // _TRACE_POINTS].tolist()
     return {
         "id": heard.id,
         "room": heard.room_name,
         "kind": heard.kind.value,
-        "time": heard.time,
-        "verdict": heard.verdict.to_dict(),
         "trace_hz": [round(hz) if hz > 0 else None for hz in trace_hz],
         # A member who has this sample is the one whom the utterance was labelled as.
         "sample_id": clip_id(encode_clip(excerpt(heard.samples))),

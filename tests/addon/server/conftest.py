@@ -9,13 +9,12 @@ import numpy as np
 import pytest
 from wyoming.event import Event, async_read_event, async_write_event
 
-from harness.addon import HOST
+from harness.addon import HOST, free_port
 from tests.corpus import voice
-from wyoming_voice_presence.app import running
+from wyoming_voice_presence.app import make_services, running
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.classify.engines import load_engine
-from wyoming_voice_presence.server.hub import Hub
 
 TOKEN = "test-token"
 FORMAT = {"rate": 16000, "width": 2, "channels": 1}
@@ -104,18 +103,23 @@ def engine():
 
 
 @pytest.fixture
-async def hub(engine, tmp_path, socket_enabled, caplog):
-    hub = Hub(engine, tmp_path, TOKEN)
+def port():
+    return free_port()
+
+
+@pytest.fixture
+async def app(engine, port, tmp_path, caplog):
+    app = make_services(engine, tmp_path, TOKEN)
     started, stopping = asyncio.Event(), asyncio.Event()
 
     async def serve():
-        async with running(hub, HOST, 0):
+        async with running(app, HOST, port):
             started.set()
             await stopping.wait()
 
     task = asyncio.create_task(serve())
     await started.wait()
-    yield hub
+    yield app
     stopping.set()
     await task
     for thread in threading.enumerate():
@@ -125,12 +129,12 @@ async def hub(engine, tmp_path, socket_enabled, caplog):
 
 
 @pytest.fixture
-async def connect(hub):
+async def connect(app, port):
     """Return a function that opens a connection and, given a token, says hello."""
     async with AsyncExitStack() as stack:
 
         async def connect(token=TOKEN):
-            client = Client(*await asyncio.open_connection(HOST, hub.port))
+            client = Client(*await asyncio.open_connection(HOST, port))
             stack.push_async_callback(client.close)
             if token:
                 await client.send("hello", token=token, protocol=1)
@@ -159,9 +163,9 @@ class Analyses:
 
 
 @pytest.fixture
-def analyses(hub, monkeypatch):
-    analyses = Analyses(hub.engine.analyse)
-    monkeypatch.setattr(hub.engine, "analyse", analyses)
+def analyses(app, monkeypatch):
+    analyses = Analyses(app.engine.analyse)
+    monkeypatch.setattr(app.engine, "analyse", analyses)
     yield analyses
     analyses.overheard_may_run.set()
     analyses.commands_may_run.set()

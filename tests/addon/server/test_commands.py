@@ -14,7 +14,15 @@ from wyoming_voice_presence.server.tokens import Tokens
 
 from .conftest import talk
 
-FIELDS = ["speaker_class", "age_group", "probabilities", "confidence", "member", "pitch_hz"]
+FIELDS = [
+    "speaker_class",
+    "age_group",
+    "probabilities",
+    "confidence",
+    "member",
+    "member_id",
+    "pitch_hz",
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +47,7 @@ def assert_one_line_failure(result, cause):
 
 def test_a_file_gets_its_verdict_and_one_log_line(addon):
     [verdict] = addon.send("Zoë's room", voice("man")[0])
-    assert list(verdict) == [*FIELDS, "speech_seconds", "room", "start"]
+    assert list(verdict) == [*FIELDS, "speech_seconds", "room", "start", "seconds"]
     assert (verdict["speaker_class"], verdict["room"]) == ("male", "Zoë's room")
     [line] = [line for line in addon.log.splitlines() if "Zoë's room" in line]
     assert "male" in line

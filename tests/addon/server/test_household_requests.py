@@ -32,8 +32,10 @@ def files(person, count):
     return [(path.name, path.read_bytes()) for path in voice(person)[:count]]
 
 
-def origins(hub):
-    return {m.name: [clip.origin for clip in m.clips] for m in hub.household.refresh().roster}
+def origins(app):
+    return {
+        m.name: [clip.origin for clip in m.clips] for m in app.hearing.household.refresh().roster
+    }
 
 
 async def test_every_change_is_answered_and_pushed(ask, connect):
@@ -63,9 +65,9 @@ async def test_every_change_is_answered_and_pushed(ask, connect):
     assert (result["imported"], members) == (["Zoë"], [zoe])
 
 
-async def test_a_file_is_classified_without_being_kept(ask, hub):
+async def test_a_file_is_classified_without_being_kept(ask, app):
     assert (await ask("classify", files("man", 1))).data["speaker_class"] == "male"
-    assert (origins(hub), hub.recent.all()) == ({}, [])
+    assert (origins(app), app.recent.all()) == ({}, [])
 
 
 @pytest.mark.parametrize(
@@ -99,8 +101,8 @@ async def start_enrolling(connect, **fields):
     return client
 
 
-async def test_a_room_enrolment_takes_that_rooms_next_utterances(connect, hub):
-    await (await connect()).configure({"id": "kitchen"})
+async def test_a_room_enrolment_takes_that_rooms_next_utterances(connect, app):
+    await (await connect()).configure({"id": "kitchen"}, {"id": "hall"})
     microphone = await connect()
     await microphone.play("recording", talk("man"))
     client = await start_enrolling(connect, utterances=2)
@@ -112,10 +114,10 @@ async def test_a_room_enrolment_takes_that_rooms_next_utterances(connect, hub):
 
     result = await client.expect("result")
     assert (result["added"], result["skipped"]) == (2, [])
-    assert origins(hub) == {"Zoë": ["room", "room"]}
+    assert origins(app) == {"Zoë": ["room", "room"]}
 
 
-async def test_at_the_time_out_what_was_heard_is_enrolled(connect, hub, monkeypatch):
+async def test_at_the_time_out_what_was_heard_is_enrolled(connect, app, monkeypatch):
     deadlines = []
     timeout_at = asyncio.timeout_at
 
@@ -131,7 +133,7 @@ async def test_at_the_time_out_what_was_heard_is_enrolled(connect, hub, monkeypa
     assert (await client.expect("result"))["added"] == 1
 
 
-async def test_hanging_up_enrols_nothing_and_frees_the_room(ask, connect, hub):
+async def test_hanging_up_enrols_nothing_and_frees_the_room(ask, connect, app):
     await (await connect()).configure({"id": "kitchen", "gate_open": False})
     client = await start_enrolling(connect)
     await (await connect()).play("command", speech("child"))
@@ -139,10 +141,10 @@ async def test_hanging_up_enrols_nothing_and_frees_the_room(ask, connect, hub):
     assert (await ask("enroll-room", **ZOE, room="kitchen")).data["code"] == "busy"
 
     await client.close()
-    while hub.is_open(hub.rooms.find("kitchen")):
+    while app.hearing.rooms.is_open(app.hearing.rooms.find("kitchen")):
         await asyncio.sleep(0.01)
     await start_enrolling(connect)
-    assert origins(hub) == {}
+    assert origins(app) == {}
 
 
 async def test_a_room_that_is_not_listening_enrols_nobody(ask, connect):
@@ -150,10 +152,10 @@ async def test_a_room_that_is_not_listening_enrols_nobody(ask, connect):
     assert (await ask("enroll-room", **ZOE, room="kitchen")).data["code"] == "not_listening"
 
 
-async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, hub):
+async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, app):
     await ask("enroll", files("child", 1), **ZOE)
     first, last = await (await connect()).play("recording", talk("man", "child"))
-    assert origins(hub) == {"Zoë": ["file"]}
+    assert origins(app) == {"Zoë": ["file"]}
 
     control = await connect()
     await control.configure({"id": "kitchen"})
@@ -161,22 +163,22 @@ async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, h
     assert await control.expect("corrected") == result.data
     assert result.data["utterance_id"] == last["utterance_id"]
     await ask("correct", member="Tom", speaker_class="male", utterance_id=first["utterance_id"])
-    assert origins(hub) == {"Zoë": ["file", "correction"], "Tom": ["correction"]}
+    assert origins(app) == {"Zoë": ["file", "correction"], "Tom": ["correction"]}
 
     await ask("forget", member="Tom")
-    assert hub.recent.all() == []
+    assert app.recent.all() == []
 
 
-async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, hub, monkeypatch):
+async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, app, monkeypatch):
     started, may_finish = threading.Event(), threading.Event()
-    analyse = hub.engine.analyse_recording
+    analyse = app.engine.analyse_recording
 
     def held_up(blocks):
         started.set()
         assert may_finish.wait(60)
         return analyse(blocks)
 
-    monkeypatch.setattr(hub.engine, "analyse_recording", held_up)
+    monkeypatch.setattr(app.engine, "analyse_recording", held_up)
     client = await connect()
     await client.send("file", voice("child")[0].read_bytes(), name="zoe")
     await client.send("enroll", **ZOE)

@@ -16,8 +16,9 @@ from wyoming.event import Event, write_event
 from harness.addon import HOST
 from harness.waiting import until
 from wyoming_voice_presence.protocol import limits
+from wyoming_voice_presence.protocol.errors import Refused
 from wyoming_voice_presence.protocol.framing import FrameParser
-from wyoming_voice_presence.protocol.messages import Refused, Reply
+from wyoming_voice_presence.protocol.requests import Result
 from wyoming_voice_presence.server.requests import HANDLERS
 
 from .conftest import FORMAT, TOKEN, quiet, speech
@@ -132,9 +133,9 @@ async def test_nothing_else_works_without_the_token(connect):
     assert await client.refusal() == "too_large"
 
 
-async def test_the_send_only_token_can_only_send(hub, connect):
+async def test_the_send_only_token_can_only_send(app, connect):
     for event_type in ("configure", "audio-start", "file", *HANDLERS):
-        client = await connect(hub.tokens.send)
+        client = await connect(app.tokens.send)
         await client.send(event_type, kind="command", **FORMAT)
         assert await client.refusal() == "forbidden"
 
@@ -159,7 +160,7 @@ async def test_absurd_audio_formats_are_refused(connect):
     assert await client.refusal() == "bad_request"
 
 
-async def test_fuzzed_messages_never_find_a_fault(hub, connect):
+async def test_fuzzed_messages_never_find_a_fault(app, connect):
     rng = np.random.default_rng(0)
     oddities = [None, True, 0, -1, 10**40, float("nan"), float("inf"), "", "x" * 300, "a\nb\0"]
     oddities += ["../x", [], [[]], [None], {}, {"id": []}, "tcp://", "rtsp:", "file:x"]
@@ -236,24 +237,24 @@ async def test_uploads_are_bounded(connect, monkeypatch):
         assert await client.refusal() == "too_large"
 
 
-async def test_a_client_that_never_reads_is_cut_off(hub, connect):
+async def test_a_client_that_never_reads_is_cut_off(app, connect):
     client = await connect()
     await client.configure()
     client.writer.transport.pause_reading()
 
     async def flood():
-        while hub.subscribers:
+        while app.subscribers:
             await client.send("ping", text="x" * 100_000)
             await asyncio.sleep(0)
 
     await asyncio.gather(flood(), return_exceptions=True)
-    await until(lambda: not hub.subscribers)
+    await until(lambda: not app.subscribers)
     await assert_still_serving(connect)
 
 
 async def test_a_slow_reader_may_ping_during_a_large_result(connect, monkeypatch):
     async def export(_request):
-        return Reply({}, bytes(16 * limits.MIB))
+        return Result({}, bytes(16 * limits.MIB))
 
     monkeypatch.setitem(HANDLERS, "export", export)
     client = await connect()
@@ -265,13 +266,13 @@ async def test_a_slow_reader_may_ping_during_a_large_result(connect, monkeypatch
     await client.expect("pong")
 
 
-async def test_a_thousand_idle_connections_do_not_lock_out_the_integration(hub, connect):
+async def test_a_thousand_idle_connections_do_not_lock_out_the_integration(port, connect):
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     control, crowd = await connect(), []
 
     def gather_crowd():
-        crowd.extend(socket.create_connection((HOST, hub.port)) for _ in range(1000))
+        crowd.extend(socket.create_connection((HOST, port)) for _ in range(1000))
 
     try:
         await asyncio.to_thread(gather_crowd)
@@ -284,11 +285,11 @@ async def test_a_thousand_idle_connections_do_not_lock_out_the_integration(hub, 
             stranger.close()
 
 
-async def test_microphones_cannot_use_up_the_integrations_connections(hub, connect, monkeypatch):
+async def test_microphones_cannot_use_up_the_integrations_connections(app, connect, monkeypatch):
     monkeypatch.setattr(limits, "CONNECTIONS_PER_TOKEN", 2)
     for _ in range(2):
-        await connect(hub.tokens.send)
+        await connect(app.tokens.send)
     client = await connect(None)
-    await client.send("hello", token=hub.tokens.send, protocol=1)
+    await client.send("hello", token=app.tokens.send, protocol=1)
     assert await client.refusal() == "busy"
     await assert_still_serving(connect)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from contextlib import AsyncExitStack
 
 import aiohttp
@@ -20,11 +21,13 @@ SIGNED_IN = {TOKEN_HEADER: TOKEN}
 
 
 @pytest.fixture
-async def open_page(hub):
+async def open_page(app):
     async with AsyncExitStack() as stack:
 
         async def open_page(ingress_address=None):
-            page = serve_page(hub, host=HOST, port=0, ingress_address=ingress_address)
+            page = serve_page(
+                app, host=HOST, port=0, wyoming_port=0, ingress_address=ingress_address
+            )
             port = await stack.enter_async_context(page)
             connector = aiohttp.TCPConnector(resolver=aiohttp.ThreadedResolver())
             session = aiohttp.ClientSession(f"http://{HOST}:{port}", connector=connector)
@@ -33,11 +36,12 @@ async def open_page(hub):
         yield open_page
 
 
-async def statuses(hub, session, headers):
+async def statuses(app, session, headers):
     """Return the statuses that all routes of the API give."""
     found = set()
-    for route in Api(hub, ingress=False).routes():
-        path = route.path.replace("{id}", "0").partition("{")[0].replace("sts/", "sts/export")
+    for route in Api(app, wyoming_port=0, ingress=False).routes():
+        path = re.sub(r"{type:([\w-]+).*}", r"\1", re.sub(r"{id.*?}+", "0" * 16, route.path))
+        path = path.replace("classify", "export")
         async with session.request(route.method, path, headers=headers) as response:
             found.add(response.status)
     return found
@@ -51,30 +55,30 @@ def form(fields, *files):
     return data
 
 
-async def test_standalone_only_the_main_token_opens_the_api(hub, open_page):
+async def test_standalone_only_the_main_token_opens_the_api(app, open_page):
     session = await open_page()
-    for token in ("", "-", "%ff", TOKEN + "x", hub.tokens.send):
-        assert await statuses(hub, session, {TOKEN_HEADER: token}) == {401}
-    assert await statuses(hub, session, {}) == {401}
-    assert await statuses(hub, session, SIGNED_IN) == {200, 400}
+    for token in ("", "-", "%ff", TOKEN + "x", app.tokens.send):
+        assert await statuses(app, session, {TOKEN_HEADER: token}) == {401}
+    assert await statuses(app, session, {}) == {401}
+    assert await statuses(app, session, SIGNED_IN) == {200, 400}
 
     page = await session.get("/")
     assert "<title>Voice Presence</title>" in await page.text()
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
 
 
-async def test_under_ingress_any_other_peer_is_refused_even_with_the_token(hub, open_page):
+async def test_under_ingress_any_other_peer_is_refused_even_with_the_token(app, open_page):
     session = await open_page(ingress_address="127.0.0.2")
     claims = {"X-Forwarded-For": "127.0.0.2", "X-Ingress-Path": "/api/hassio_ingress/x"}
-    assert await statuses(hub, session, SIGNED_IN | claims) == {403}
+    assert await statuses(app, session, SIGNED_IN | claims) == {403}
     assert (await session.get("/")).status == 403
     assert (await session.get("/static/main.js")).status == 403
 
 
-async def test_the_ingress_needs_no_token_but_a_plain_form_is_refused(hub, open_page):
+async def test_the_ingress_needs_no_token_but_a_plain_form_is_refused(app, open_page):
     session = await open_page(ingress_address=HOST)
-    assert await statuses(hub, session, {TOKEN_HEADER: "-"}) == {200, 400}
-    assert await statuses(hub, session, {}) == {401}
+    assert await statuses(app, session, {TOKEN_HEADER: "-"}) == {200, 400}
+    assert await statuses(app, session, {}) == {401}
 
 
 async def test_overheard_audio_cannot_be_fetched(open_page, connect):
@@ -104,7 +108,7 @@ async def test_too_much_is_refused(open_page, monkeypatch, files, chunked):
     assert (await posted).status == 413
 
 
-async def test_a_port_in_use_is_a_clear_error(hub):
+async def test_a_port_in_use_is_a_clear_error(app, port):
     with pytest.raises(VoicePresenceError, match="Cannot serve the page on"):
-        async with serve_page(hub, host=HOST, port=hub.port):
+        async with serve_page(app, host=HOST, port=port, wyoming_port=port):
             await asyncio.sleep(0)

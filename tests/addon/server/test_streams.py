@@ -13,6 +13,8 @@ from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.hearing.overheard import Pace
 from wyoming_voice_presence.hearing.rooms import Rooms
 from wyoming_voice_presence.protocol import limits
+from wyoming_voice_presence.protocol.messages import Configure, Room
+from wyoming_voice_presence.web import views
 
 from .conftest import quiet, speech, talk
 
@@ -53,12 +55,12 @@ async def test_chunking_changes_nothing_and_the_format_keeps_the_class(connect):
     assert stereo["speaker_class"] == plain["speaker_class"] == "male"
 
 
-async def test_a_command_is_analysed_as_it_streams_and_gets_one_verdict(hub, connect, analyses):
+async def test_a_command_is_analysed_as_it_streams_and_gets_one_verdict(app, connect, analyses):
     client = await connect()
     await client.start("command", None)
     await client.audio(talk("child", "man", "man"))
     await client.ping()
-    await hub.analyser.in_turn(lambda: None)
+    await app.hearing.scheduler.in_turn(lambda: None)
     analysed = len(analyses.threads)
 
     [verdict] = await client.stop()
@@ -111,7 +113,7 @@ async def test_other_audio_waits_for_a_command(connect, analyses):
 
 
 @pytest.mark.usefixtures("_always_live")
-async def test_overload_drops_live_speech_and_counts_it(hub, connect, analyses, monkeypatch):
+async def test_overload_drops_live_speech_and_counts_it(app, connect, analyses, monkeypatch):
     monkeypatch.setattr(limits, "BACKLOG_SECONDS", 8.0)
     analyses.overheard_may_run.clear()
     control, client = await connect(), await connect()
@@ -147,7 +149,7 @@ def test_a_microphone_that_catches_up_is_still_live():
     assert not pace.live
 
 
-async def test_listening_off_analyses_nothing(hub, connect, analyses, tmp_path):
+async def test_listening_off_analyses_nothing(app, connect, analyses, tmp_path):
     control = await connect()
     await control.configure({"id": "r1", "name": "Kitchen", "listening": False})
     for kind in ("command", "recording"):
@@ -162,7 +164,7 @@ async def test_listening_off_analyses_nothing(hub, connect, analyses, tmp_path):
     await until(lambda: Rooms(tmp_path).find("kitchen").listening)
 
 
-async def test_listening_off_in_the_middle_of_a_command_withholds_its_verdict(hub, connect):
+async def test_listening_off_in_the_middle_of_a_command_withholds_its_verdict(app, connect):
     client = await connect()
     await client.start("command")
     await client.audio(speech("man"))
@@ -170,7 +172,7 @@ async def test_listening_off_in_the_middle_of_a_command_withholds_its_verdict(hu
     await (await connect()).configure({"id": "kitchen", "listening": False})
     await client.send("audio-stop")
     assert await client.refusal() == "not_listening"
-    assert hub.recent.all() == []
+    assert app.recent.all() == []
 
 
 async def test_a_closed_gate_stops_only_continuous_audio_and_keeps_its_clock(connect):
@@ -203,17 +205,17 @@ async def test_an_enrolment_opens_the_gate_and_its_member_is_pushed(connect):
     assert [m["name"] for m in (await control.expect("members"))["members"]] == ["Zoë"]
 
 
-async def test_hanging_up_ends_an_enrolment(hub, connect):
+async def test_hanging_up_ends_an_enrolment(app, connect):
     await (await connect()).configure({"id": "kitchen", "gate_open": False})
     client = await connect()
     await client.send("enroll-room", name="Zoë", speaker_class="child", room="kitchen")
     await client.expect("progress")
-    assert hub.snapshot()[0]["gate_open"]
+    assert views.rooms(app)[0]["gate_open"]
     await client.close()
-    await until(lambda: not hub.snapshot()[0]["gate_open"])
+    await until(lambda: not views.rooms(app)[0]["gate_open"])
 
 
-async def test_the_send_only_token_learns_no_names(hub, connect):
+async def test_the_send_only_token_learns_no_names(app, connect):
     client = await connect()
     for path in voice("man")[:5]:
         await client.send("file", path.read_bytes(), name=path.name)
@@ -221,21 +223,20 @@ async def test_the_send_only_token_learns_no_names(hub, connect):
     await client.expect("result")
 
     [named] = await client.play("recording", talk("man"))
-    [unnamed] = await (await connect(hub.tokens.send)).play("recording", talk("man"))
+    [unnamed] = await (await connect(app.tokens.send)).play("recording", talk("man"))
 
-    assert named["member"] == (None if hub.engine.name == "two_step" else "Sam")
+    assert named["member"] == (None if app.engine.name == "two_step" else "Sam")
     assert (unnamed["member"], unnamed["speaker_class"]) == (None, "male")
 
 
-async def test_recent_audio_is_forgotten(hub, connect, monkeypatch):
+async def test_recent_audio_is_forgotten(app, connect, monkeypatch):
     [verdict] = await (await connect()).play("command", speech("man"))
-    assert len(hub.recent.get(verdict["utterance_id"]).samples) > 16000
+    assert len(app.recent.get(verdict["utterance_id"]).samples) > 16000
     monkeypatch.setattr(limits, "RECENT_SECONDS", 0)
-    hub.upkeep_due.set()
-    await until(lambda: not hub.recent.all())
+    await until(lambda: not app.recent.all())
 
 
-async def test_a_hundred_abandoned_streams_leak_nothing(hub, connect):
+async def test_a_hundred_abandoned_streams_leak_nothing(app, connect):
     await (await connect()).ping()
     tasks = len(asyncio.all_tasks())
     for run in range(100):
@@ -244,8 +245,8 @@ async def test_a_hundred_abandoned_streams_leak_nothing(hub, connect):
         await client.audio(speech("man")[: 400 * run])
         await client.close()
 
-    await until(lambda: len(asyncio.all_tasks()) <= tasks and not hub.sources)
-    assert all(trace.closed_at for trace in hub.arbiter.traces)
+    await until(lambda: len(asyncio.all_tasks()) <= tasks and not app.sources)
+    assert all(trace.closed_at for trace in app.hearing.arbiter.traces)
     assert (await (await connect()).play("command", speech("man")))[0]["speaker_class"] == "male"
 
 
@@ -267,14 +268,14 @@ async def test_the_loop_runs_on_while_the_engine_is_stuck_in_a_request(
     assert (await client.expect("result"))["speaker_class"]
 
 
-def test_listening_off_is_stored_once_the_disk_takes_it(tmp_path, caplog):
+async def test_listening_off_is_stored_once_the_disk_takes_it(tmp_path, caplog):
     rooms = Rooms(tmp_path / "not" / "yet")
-    rooms.configure([{"id": "hall", "name": "Hall", "listening": False}], now=0)
-    rooms.save()
-    rooms.save()
+    rooms.configure(Configure(rooms=[Room(id="hall", name="Hall", listening=False)]))
+    await rooms.save()
+    await rooms.save()
     assert caplog.text.count("Cannot keep the Listening switches") == 1
 
     (tmp_path / "not").mkdir()
-    rooms.save()
+    await rooms.save()
 
     assert not Rooms(tmp_path / "not" / "yet").find("hall").listening

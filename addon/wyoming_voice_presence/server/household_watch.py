@@ -1,0 +1,66 @@
+"""Follows changes to the household, whether this process made them or another."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from ..errors import VoicePresenceError
+from ..hearing.recent import Recent
+from ..hearing.subscribers import Subscribers
+from ..household.household import Household
+from ..protocol.requests import Members
+from ..voices.conversation import Conversation
+
+_LOGGER = logging.getLogger(__name__)
+
+_REFRESH_SECONDS = 2.0
+
+
+class HouseholdWatch:
+    """Pushes the listing, and drops what was heard of a member who has gone."""
+
+    def __init__(
+        self,
+        household: Household,
+        subscribers: Subscribers,
+        recent: Recent,
+        conversation: Conversation,
+    ) -> None:
+        self._household = household
+        self._subscribers = subscribers
+        self._recent = recent
+        self._conversation = conversation
+        self._snapshot = household.snapshot
+        self._problem: str | None = None
+        self.refresh_due = asyncio.Event()
+
+    async def run(self) -> None:
+        """Look for changes now and then, and whenever that is due, for ever."""
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.refresh_due.wait(), _REFRESH_SECONDS)
+            self.refresh_due.clear()
+            await self.refresh()
+
+    async def refresh(self) -> None:
+        """Pick up any change, and pass it on."""
+        try:
+            await asyncio.to_thread(self._household.refresh)
+            self._problem = None
+        except (VoicePresenceError, OSError) as error:
+            if self._problem != str(error):
+                _LOGGER.warning("Cannot reload the household: %s", error)
+            self._problem = str(error)
+        self.push()
+
+    def push(self) -> None:
+        """Pass on what was loaded last."""
+        before, self._snapshot = self._snapshot, self._household.snapshot
+        if self._snapshot is not before:
+            names = {member.id: member.name for member in self._snapshot.roster}
+            if any(member.id not in names for member in before.roster):
+                # Any of these may be theirs, named or not.
+                self._recent.clear()
+                self._conversation.forget()
+            self._recent.rename(names)
+        self._subscribers.push_state(Members(self._snapshot.as_dict()).event())

@@ -5,18 +5,29 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-ROOMS = ("kitchen", "living room", "playroom")
+ROOMS = KITCHEN, LIVING_ROOM, PLAYROOM, BEDROOM = ("kitchen", "living room", "playroom", "bedroom")
 FAMILY = MAN, WOMAN, CHILD, SIBLING = ("man", "woman", "child", "sibling")
-TELEVISION = "television"
-TELEVISION_ROOM = "living room"
+CHILDREN = (CHILD, SIBLING)
+GUEST = "guest"
+ADULT_VOICES, CHILD_VOICES, MUSIC = ("adult voices", "child voices", "music")
 DAY_SECONDS = 24 * 3600
+SCORED_SECONDS = (6 * 3600 + 1800, 23 * 3600)
+"""The night is left out, since a sleeper behind a shut door would outweigh the whole day."""
 
 SENSOR_ON_SECONDS = 10
-TELEVISION_GAP_SECONDS = 15
+DOOR_OPEN_SECONDS = 5
+SHUTS_DOOR = {LIVING_ROOM: 0.5, PLAYROOM: 0.3, BEDROOM: 0.9}
+"""How often whoever passes a room's door shuts it behind them. The kitchen has none."""
 COMMAND_GAP_SECONDS = 3600
+TURNS = 3
+"""In company, one person speaks, another answers and the first speaks again."""
 BRIEF_VISITS = 24
 SHIFT_SECONDS = 240
 """Each time of the plan moves by up to this much, from day to day."""
+STRAGGLE_SECONDS = 20
+"""People who come or go together do so within this time."""
+FLAT_PHONE_SHARE = 0.2
+"""On this share of days the man's phone goes flat, and he stays `away` all evening."""
 
 
 @dataclass(frozen=True)
@@ -36,27 +47,41 @@ PLAY = Activity("play", 120, 90)
 STORY = Activity("reading aloud", 900, 40)
 READING = Activity("silent reading", 900, 1800)
 WATCHING = Activity("watching television", 900, 300)
+GOOD_NIGHT = Activity("saying good night", 20, 20)
+SLEEP = Activity("sleep", 1800, inf)
 
 PLAN = [
-    ("07:00", "07:20", "kitchen", CHORES, [MAN]),
-    ("07:20", "07:50", "kitchen", MEAL, FAMILY),
-    ("08:00", "08:20", "playroom", PLAY, [WOMAN]),
-    ("08:00", "09:20", "playroom", PLAY, [CHILD]),
-    ("08:30", "09:30", "living room", READING, [WOMAN]),
-    ("12:00", "12:30", "kitchen", CHORES, [WOMAN]),
-    ("12:30", "13:10", "kitchen", MEAL, FAMILY),
-    ("13:20", "14:10", "living room", CHAT, [MAN, WOMAN]),
-    ("13:20", "14:30", "playroom", PLAY, [CHILD, SIBLING]),
-    ("16:30", "17:20", "living room", WATCHING, [CHILD, SIBLING]),
-    ("17:20", "18:00", "kitchen", CHORES, [MAN]),
-    ("18:00", "18:45", "kitchen", MEAL, FAMILY),
-    ("19:00", "19:40", "playroom", STORY, [MAN, CHILD]),
-    ("19:00", "19:40", "living room", READING, [SIBLING]),
-    ("20:00", "20:40", "living room", CHAT, [MAN, WOMAN]),
-    ("20:40", "22:10", "living room", WATCHING, [MAN, WOMAN]),
+    ("07:00", "07:20", KITCHEN, CHORES, [MAN]),
+    ("07:20", "07:50", KITCHEN, MEAL, FAMILY),
+    ("08:00", "08:20", PLAYROOM, PLAY, [WOMAN]),
+    ("08:00", "09:20", PLAYROOM, PLAY, [CHILD]),
+    ("08:30", "09:30", LIVING_ROOM, READING, [WOMAN]),
+    ("12:00", "12:30", KITCHEN, CHORES, [WOMAN]),
+    ("12:30", "13:10", KITCHEN, MEAL, FAMILY),
+    ("13:20", "14:10", LIVING_ROOM, CHAT, [MAN, WOMAN]),
+    ("13:20", "14:30", PLAYROOM, PLAY, CHILDREN),
+    ("15:00", "15:45", LIVING_ROOM, CHAT, [WOMAN, GUEST]),
+    ("16:30", "17:20", LIVING_ROOM, WATCHING, CHILDREN),
+    ("17:20", "18:00", KITCHEN, CHORES, [MAN]),
+    ("18:00", "18:45", KITCHEN, MEAL, FAMILY),
+    ("19:00", "19:40", BEDROOM, STORY, [MAN, CHILD]),
+    ("19:40", "23:30", BEDROOM, SLEEP, [CHILD]),
+    ("19:00", "19:40", LIVING_ROOM, READING, [SIBLING]),
+    ("19:40", "20:00", LIVING_ROOM, CHAT, [MAN, SIBLING]),
+    ("20:00", "20:40", LIVING_ROOM, CHAT, [MAN, WOMAN]),
+    ("20:40", "22:10", LIVING_ROOM, WATCHING, [MAN, WOMAN]),
+    ("22:10", "22:50", LIVING_ROOM, READING, [MAN]),
 ]
-TELEVISION_PLAN = [("16:30", "18:45"), ("20:40", "22:10")]
-"""The children leave it on when they go."""
+GOOD_NIGHT_PLAN = ("20:20", LIVING_ROOM, SIBLING, 60)
+"""When, where and who comes back to say good night, and for how many seconds."""
+AWAY_PLAN = [("08:00", "12:20", MAN), ("14:20", "17:10", MAN), ("09:45", "11:45", WOMAN)]
+MEDIA_PLAN = [
+    ("07:00", "11:00", KITCHEN, ADULT_VOICES, False),
+    ("13:20", "14:30", PLAYROOM, MUSIC, True),
+    ("16:30", "18:45", LIVING_ROOM, CHILD_VOICES, True),
+    ("20:40", "22:10", LIVING_ROOM, ADULT_VOICES, True),
+]
+"""A radio that Home Assistant does not know, music, and television. Two are left on."""
 
 
 @dataclass(frozen=True)
@@ -71,31 +96,48 @@ class Stay:
 
 
 @dataclass(frozen=True)
-class Utterance:
-    """Something that a person or the television says."""
+class Talk:
+    """One person's utterance, or an exchange in which a second one answers."""
 
     time: float
     room: str
-    speaker: str
+    speakers: tuple[str, ...]
     is_command: bool = False
 
 
+@dataclass(frozen=True)
+class Broadcast:
+    """What a loudspeaker plays, and whether Home Assistant knows that it does."""
+
+    start: float
+    end: float
+    room: str
+    content: str
+    is_known: bool
+
+
 class Day:
-    """The truth of one day, and the movements and speech that follow from it."""
+    """The truth of one day, and the movements, doors and speech that follow from it."""
 
     def __init__(self, random: Random) -> None:
         self._random = random
         self._times: dict[str, float] = {}
+        self._straggles: dict[tuple[str, str], float] = {}
         self.stays = [
-            Stay(self._time(start), self._time(end), room, activity, person)
+            Stay(self._time_of(person, start), self._time_of(person, end), room, activity, person)
             for start, end, room, activity, people in PLAN
             for person in people
         ]
-        for _ in range(BRIEF_VISITS):
-            start = random.uniform(7 * 3600, 22 * 3600)
-            end = start + random.uniform(10, 90)
-            self.stays.append(Stay(start, end, random.choice(ROOMS), PASSING, MAN))
-        self.television = [(self._time(start), self._time(end)) for start, end in TELEVISION_PLAN]
+        clock, room, person, seconds = GOOD_NIGHT_PLAN
+        start = self._time(clock)
+        self.stays.append(Stay(start, start + seconds, room, GOOD_NIGHT, person))
+        self.away = [(self._time(start), self._time(end), who) for start, end, who in AWAY_PLAN]
+        self.stays += self._brief_visits()
+        if random.random() < FLAT_PHONE_SHARE:
+            self.away[1] = (self.away[1][0], DAY_SECONDS - 1, MAN)
+        self.broadcasts = [
+            Broadcast(self._time(start), self._time(end), *rest) for start, end, *rest in MEDIA_PLAN
+        ]
         self.movements = sorted(
             (time, stay.room)
             for stay in self.stays
@@ -105,26 +147,61 @@ class Day:
                 stay.end,
             )
         )
-        self.utterances = list(self._utterances())
+        self.doors = [change for room in SHUTS_DOOR for change in self._door_changes(room)]
+        self.talk = list(self._talk())
 
-    def _utterances(self) -> Iterator[Utterance]:
+    def _brief_visits(self) -> list[Stay]:
+        """Return visits by adults who are at home and in no other room."""
+        busy = [(stay.start, stay.end, stay.person) for stay in self.stays] + self.away
+        visits: list[Stay] = []
+        while len(visits) < BRIEF_VISITS:
+            start = self._random.uniform(7 * 3600, 22 * 3600)
+            end, person = start + self._random.uniform(10, 90), self._random.choice((MAN, WOMAN))
+            if not any(who == person and since < end and start < to for since, to, who in busy):
+                visits.append(Stay(start, end, self._random.choice(ROOMS), PASSING, person))
+                busy.append((start, end, person))
+        return visits
+
+    def _door_changes(self, room: str) -> Iterator[tuple[float, str, bool]]:
+        """Yield the time, the room and whether its door is open from then on."""
+        starts = {(stay.start, stay.person) for stay in self.stays if stay.room == room}
+        ends = {(stay.end, stay.person) for stay in self.stays if stay.room == room}
+        passages = sorted(time for time, _ in starts ^ ends)
+        for time, following in zip(passages, [*passages[1:], inf], strict=True):
+            yield time - 1, room, True
+            is_last = following - time > STRAGGLE_SECONDS
+            if is_last and self._random.random() < SHUTS_DOOR[room]:
+                yield time - 1 + DOOR_OPEN_SECONDS, room, False
+
+    def _talk(self) -> Iterator[Talk]:
         for stay in self.stays:
             for time in self._during(stay, stay.activity.speech_gap_seconds):
-                yield Utterance(time, stay.room, stay.person)
-            for time in self._during(stay, COMMAND_GAP_SECONDS):
-                yield Utterance(time, stay.room, stay.person, is_command=True)
-        for start, end in self.television:
-            for time in self._poisson(start, end, TELEVISION_GAP_SECONDS):
-                yield Utterance(time, TELEVISION_ROOM, TELEVISION)
+                company = [
+                    other.person
+                    for other in self.stays
+                    if other.room == stay.room
+                    and other.start < time < other.end
+                    and other.person != stay.person
+                    and other.activity.speech_gap_seconds < inf
+                ]
+                if not company:
+                    yield Talk(time, stay.room, (stay.person,))
+                elif self._random.random() < 1 / TURNS:
+                    yield Talk(time, stay.room, (stay.person, self._random.choice(company)))
+            if stay.activity is not SLEEP and stay.person != GUEST:
+                for time in self._during(stay, COMMAND_GAP_SECONDS):
+                    yield Talk(time, stay.room, (stay.person,), is_command=True)
 
     def _time(self, clock: str) -> float:
         hours, minutes = map(int, clock.split(":"))
         shift = self._random.uniform(-SHIFT_SECONDS, SHIFT_SECONDS)
         return self._times.setdefault(clock, hours * 3600 + minutes * 60 + shift)
 
-    def _during(self, stay: Stay, gap_seconds: float) -> Iterator[float]:
-        return self._poisson(stay.start, stay.end, gap_seconds)
+    def _time_of(self, person: str, clock: str) -> float:
+        straggle = self._random.uniform(0, STRAGGLE_SECONDS)
+        return self._time(clock) + self._straggles.setdefault((person, clock), straggle)
 
-    def _poisson(self, time: float, end: float, gap_seconds: float) -> Iterator[float]:
-        while (time := time + gap_seconds * self._random.expovariate(1)) < end:
+    def _during(self, stay: Stay, gap_seconds: float) -> Iterator[float]:
+        time = stay.start
+        while (time := time + gap_seconds * self._random.expovariate(1)) < stay.end:
             yield time

@@ -1,26 +1,38 @@
-"""All rooms together, and their state across restarts."""
+"""All rooms together, their members, and time."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
-from math import inf
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import Any
 
-from .model import Outcome, RoomSettings, RoomState, Speech
-from .motion import Motion, Sensor
-from .room import RoomPresence, Tally
-
-STATE_VERSION = 1
+from . import storage
+from .admission import stranger_window_seconds
+from .model import (
+    FOREVER,
+    NEVER,
+    Cause,
+    Media,
+    Outcome,
+    Readings,
+    Reason,
+    Resident,
+    RoomSettings,
+    RoomState,
+    Speech,
+)
+from .occupants import Placement
+from .reasons import Reasons
+from .residents import Whereabouts
+from .room import RoomPresence
 
 LONGEST_RESTART_SECONDS = 1800
 """Motion that was on when the state was saved is assumed to have lasted for at most this long."""
-
-
-class StateError(ValueError):
-    """The stored state cannot be used."""
+LONGEST_UNWATCHED_DOOR_SECONDS = 300
+"""Doors that were shut when the state was saved are assumed to stay so for at most this long."""
 
 
 class Home:
-    """The state machine. Every `now` is in Unix seconds."""
+    """The state machine. Every `now` is in Unix seconds, and every member is an id."""
 
     def __init__(
         self,
@@ -29,81 +41,100 @@ class Home:
         stored: Mapping[str, Any] | None = None,
     ) -> None:
         self._rooms: dict[str, RoomPresence] = {}
+        self._deadlines: dict[str, float] = {}
+        self._whereabouts: dict[str, Whereabouts] = {}
+        self._readings: dict[str, Readings] = {}
         # Our time never runs backwards. It leads the caller's by all the steps back that it took.
         self._time = now
         self._lead_seconds = 0.0
-        try:
-            if stored is not None:
-                self._restore(stored, rooms, now)
-            self.configure(rooms, now)
-        except (AttributeError, KeyError, TypeError) as error:
-            raise StateError(f"the stored state of presence is damaged: {error!r}") from error
+        if stored is not None:
+            self._restore(storage.read(stored), rooms, now)
+        self.configure(rooms, now)
 
     def configure(self, rooms: Mapping[str, RoomSettings], now: float) -> None:
         """Add, remove and retune rooms. Those that stay keep their state."""
         self.advance(now)
         self._rooms = {key: self._rooms.get(key) or RoomPresence(rooms[key]) for key in rooms}
-        for key, room in self._rooms.items():
-            room.settings = rooms[key]
-        self.advance(now)
+        self._deadlines = {}
+        for key, settings in rooms.items():
+            with self._changing(key) as room:
+                room.settings = settings
 
     def advance(self, now: float) -> None:
-        """Let time pass."""
+        """Let time pass. Each deadline on the way is met in turn, however late the caller is."""
         if now + self._lead_seconds < self._time:
             self._lead_seconds = self._time - now
         self._time = max(self._time, now + self._lead_seconds)
-        for room in self._rooms.values():
-            room.advance(self._time)
+        for key in self._rooms:
+            while self._deadlines[key] <= self._time:
+                self._settle(key, self._deadlines[key])
 
     @property
     def next_deadline(self) -> float | None:
         """Return when to call `advance`, or None if nothing will change by itself."""
-        deadlines = (time for room in self._rooms.values() for time in room.deadlines())
-        first = min((time for time in deadlines if self._time < time < inf), default=None)
-        return None if first is None else first - self._lead_seconds
+        first = min(self._deadlines.values(), default=FOREVER)
+        return first - self._lead_seconds if first < FOREVER else None
 
-    def set_motion(self, room_id: str, sensors: Mapping[str, bool | None], now: float) -> None:
-        """Take the states of all of a room's motion sensors. None stands for unavailable."""
+    def set_readings(self, room_id: str, readings: Readings, now: float) -> None:
+        """Take the states of all of a room's equipment."""
         self.advance(now)
-        self._rooms[room_id].motion.update(sensors, self._time)
-        self.advance(now)
+        self._readings[room_id] = readings
+        with self._changing(room_id) as room:
+            room.update(readings, self._time)
 
-    def set_media_playing(self, room_id: str, is_playing: bool, now: float) -> None:
-        """Note whether any of a room's players plays."""
+    def set_residents(self, residents: Mapping[str, Resident], now: float) -> None:
+        """Take all members. One who is missing, or has changed age group, is forgotten."""
         self.advance(now)
-        self._rooms[room_id].media.update(is_playing, self._time)
-
-    def set_satellite_speaking(self, room_id: str, is_speaking: bool, now: float) -> None:
-        """Note whether any of a room's satellites speaks."""
-        self.advance(now)
-        self._rooms[room_id].satellite.update(is_speaking, self._time)
+        known = self._whereabouts.keys() | {
+            member for room in self._rooms.values() for member in room.roster.members
+        }
+        for member in known:
+            old, new = self._whereabouts.get(member), residents.get(member)
+            if new is None or (old and old.resident.is_child != new.is_child):
+                self._forget(member)
+        for member, resident in residents.items():
+            self._follow(member, resident)
 
     def hear(self, room_id: str, speech: Speech, now: float) -> Outcome:
         """Take the verdict on an utterance in a room."""
         self.advance(now)
-        outcome = self._rooms[room_id].hear(speech, self._time)
-        if outcome is Outcome.ACCEPTED:
-            self._leave_other_rooms(speech.member, room_id)
-        self.advance(now)
+        if speech.speaker_class == "no_speech":
+            return Outcome.IGNORED
+        whereabouts = self._whereabouts.get(speech.member or "")
+        is_away = bool(whereabouts and whereabouts.is_away(self._time))
+        with self._changing(room_id) as room:
+            outcome, member = room.judge(
+                speech, self._time, is_away=is_away, is_enrolled=self._is_enrolled
+            )
+            at = speech.span(self._time)[1]
+            if outcome is Outcome.ACCEPTED and (not member or self._move(member, room_id, at)):
+                room.accept(replace(speech, member=member), self._time)
         return outcome
 
     def correct(self, room_id: str, speech: Speech, now: float) -> None:
-        """Take back what a room's last utterance showed, and count it as this member's."""
+        """Take back what an utterance showed, and count it as this verdict has it."""
         self.advance(now)
-        if self._rooms[room_id].correct(speech, self._time):
-            self._leave_other_rooms(speech.member, room_id)
+        with self._changing(room_id) as room:
+            if (remark := room.roster.find(speech.utterance_id)) is None:
+                return
+            room.keep_until(self._time)
+            room.roster.take_back(remark)
+            if not speech.member or self._move(speech.member, room_id, remark.at):
+                room.add(replace(remark, is_sure=True), speech)
 
-    def rename_member(self, old: str, new: str) -> None:
-        """Keep a member's evidence under a new name."""
-        for room_id, room in self._rooms.items():
-            if voice := room.voices.get(old):
-                room.forget(old)
-                room.voices[new] = voice
-                self._leave_other_rooms(new, room_id)
+    def clear_room(self, room_id: str, now: float) -> None:
+        """Empty a room, as its user says that it is."""
+        self.advance(now)
+        with self._changing(room_id) as room:
+            for member in room.roster.members & self._whereabouts.keys():
+                self._whereabouts[member].found(None, self._time)
+            room.clear()
 
-    def forget_member(self, member: str) -> None:
-        """Drop all evidence of a member."""
-        self._leave_other_rooms(member, None)
+    def place_member(self, member: str, room_id: str | None, now: float) -> None:
+        """Put a member in a room, or in none, as a user says."""
+        self.advance(now)
+        self._whereabouts[member].found(room_id, self._time)
+        self._place(member, room_id, Cause.PLACED)
 
     def room(self, room_id: str) -> RoomState:
         """Return what a room shows."""
@@ -111,44 +142,149 @@ class Home:
 
     def member_room(self, member: str) -> str | None:
         """Return the room that a member is in, if that is known."""
-        return next((key for key in self._rooms if member in self.room(key).members), None)
+        rooms = (key for key, room in self._rooms.items() if member in room.roster.occupants)
+        return next((key for key in rooms if member in self.room(key).members), None)
 
-    def to_dict(self, now: float) -> dict[str, Any]:
-        """Return the state as JSON data, for a later `Home` to carry on from."""
-        self.advance(now)
-        return {
-            "version": STATE_VERSION,
-            "time": self._time,
-            "lead_seconds": self._lead_seconds,
-            "rooms": {
-                key: {
-                    "motion": asdict(room.motion),
-                    "speech_at": room.speech_at,
-                    "voices": {name: asdict(voice) for name, voice in room.voices.items()},
-                }
-                for key, room in self._rooms.items()
-            },
+    def reasons(self, room_id: str) -> dict[str, Reason]:
+        """Return a reason for each field of a room's state that is on."""
+        return Reasons(self._rooms[room_id], self._time, self._lead_seconds).of_sensors()
+
+    def member_reason(self, member: str) -> Reason | None:
+        """Return why a member is in their room, if they are in one."""
+        if (room_id := self.member_room(member)) is None:
+            return None
+        return Reasons(self._rooms[room_id], self._time, self._lead_seconds).of_member(member)
+
+    def is_satellite_speaking(self, room_id: str) -> bool:
+        """Return whether one of a room's satellites is believed to be speaking."""
+        return any(self._time < end for end in self._rooms[room_id].loudspeakers.replies_end_at)
+
+    def times(self, room_id: str) -> dict[str, float]:
+        """Return the times that are in force in a room, whether set, learned or default."""
+        occupancy, settings = self._rooms[room_id].occupancy, self._rooms[room_id].settings
+        return asdict(settings) | {
+            "motion_hold_seconds": occupancy.motion_hold_seconds(settings),
+            "speech_hold_seconds": occupancy.speech_hold_seconds(settings),
+            "stranger_window_seconds": stranger_window_seconds(
+                settings, is_enrolled=self._is_enrolled
+            ),
         }
 
-    def _restore(
-        self, stored: Mapping[str, Any], rooms: Mapping[str, RoomSettings], now: float
-    ) -> None:
-        if stored["version"] != STATE_VERSION:
-            raise StateError(f"the stored state of presence has version {stored['version']!r}")
-        self._time, self._lead_seconds = stored["time"], stored["lead_seconds"]
-        # Every sensor is unavailable until it reports again.
-        lost_at = min(
-            max(now + self._lead_seconds, self._time), self._time + LONGEST_RESTART_SECONDS
+    def to_dict(self, now: float) -> dict[str, Any]:
+        """Return the state as JSON data. This lets no time pass, so no deadline is skipped."""
+        rooms = {
+            key: storage.SavedRoom(room.occupancy, room.roster, room.occupied_since, room.chatter)
+            for key, room in self._rooms.items()
+        }
+        saved_at = max(now + self._lead_seconds, self._time)
+        return asdict(
+            storage.SavedHome(self._time, saved_at, saved_at - now, rooms, self._whereabouts)
         )
-        for key in rooms.keys() & stored["rooms"].keys():
-            data = stored["rooms"][key]
-            sensors = {name: Sensor(**sensor) for name, sensor in data["motion"]["sensors"].items()}
-            motion = Motion(sensors, data["motion"]["ended_at"])
-            motion.update(dict.fromkeys(sensors), lost_at)
-            voices = {name: Tally(**voice) for name, voice in data["voices"].items()}
-            self._rooms[key] = RoomPresence(rooms[key], motion, data["speech_at"], voices)
 
-    def _leave_other_rooms(self, member: str | None, room_id: str | None) -> None:
+    def set_motion(self, room_id: str, sensors: Mapping[str, bool | None], now: float) -> None:
+        """Change part of a room's readings."""
+        self._set(room_id, now, motion=sensors)
+
+    def set_media_playing(self, room_id: str, is_playing: bool, now: float) -> None:
+        """Change part of a room's readings."""
+        self._set(room_id, now, media=Media.PROGRAMME if is_playing else Media.SILENT)
+
+    def set_satellite_speaking(self, room_id: str, is_speaking: bool, now: float) -> None:
+        """Change part of a room's readings."""
+        self._set(room_id, now, speaking_satellites=frozenset({"any"} if is_speaking else ()))
+
+    def _set(self, room_id: str, now: float, **changes: Any) -> None:
+        self.set_readings(room_id, replace(self._readings.get(room_id, Readings()), **changes), now)
+
+    def rename_member(self, old: str, new: str) -> None:
+        """Keep a member's evidence under a new name."""
+        for room in self._rooms.values():
+            if old in room.roster.occupants:
+                room.roster.occupants[new] = room.roster.occupants.pop(old)
+
+    def forget_member(self, member: str) -> None:
+        """Drop all evidence of a member."""
+        self._forget(member)
+
+    @property
+    def _is_enrolled(self) -> bool:
+        return any(each.resident.has_voice for each in self._whereabouts.values())
+
+    @contextmanager
+    def _changing(self, room_id: str) -> Iterator[RoomPresence]:
+        yield self._rooms[room_id]
+        self._settle(room_id, self._time)
+
+    def _settle(self, room_id: str, time: float) -> None:
+        room = self._rooms[room_id]
+        room.advance(time)
+        self._deadlines[room_id] = min((t for t in room.deadlines() if t > time), default=FOREVER)
+
+    def _move(self, member: str, room_id: str, at: float) -> bool:
+        """Take a member out of other rooms, unless they have been found there since."""
+        others = (room for key, room in self._rooms.items() if key != room_id)
+        if any(room.roster.found_at(member) > at for room in others):
+            return False
+        if whereabouts := self._whereabouts.get(member):
+            whereabouts.found(room_id, at)
+        self._leave_other_rooms(member, room_id)
+        return True
+
+    def _leave_other_rooms(self, member: str, room_id: str | None) -> None:
         for key, room in self._rooms.items():
-            if member and key != room_id:
-                room.forget(member)
+            if key != room_id and member in room.roster.occupants:
+                with self._changing(key):
+                    room.take_out(member, self._time)
+
+    def _place(self, member: str, room_id: str | None, cause: Cause) -> None:
+        self._leave_other_rooms(member, room_id)
+        if room_id in self._rooms:
+            is_child = self._whereabouts[member].resident.is_child
+            with self._changing(room_id) as room:
+                room.place(member, Placement(cause=cause, at=self._time, is_child=is_child))
+
+    def _forget(self, member: str) -> None:
+        self._whereabouts.pop(member, None)
+        self._leave_other_rooms(member, None)
+        for room in self._rooms.values():
+            room.chatter.forget(member)
+
+    def _follow(self, member: str, new: Resident) -> None:
+        """Act on what has changed of a member's person and area sensor."""
+        at_home = Resident(is_child=new.is_child)
+        whereabouts = self._whereabouts.setdefault(member, Whereabouts(at_home))
+        old, whereabouts.resident = whereabouts.resident, new
+        if new.room_id not in (None, whereabouts.sensed_room_id):
+            whereabouts.sensed_room_id, whereabouts.is_sensor_overruled = new.room_id, False
+        if new.is_away and not old.is_away:
+            whereabouts.found_at = NEVER
+            self._leave_other_rooms(member, None)
+            for room in self._rooms.values():
+                room.chatter.forget(member)
+        elif new.room_id is None and old.room_id in self._rooms:
+            with self._changing(old.room_id) as room:
+                room.lose_area_sensor(member, self._time)
+        elif (
+            new.room_id is not None
+            and (new.room_id, new.is_away) != (old.room_id, old.is_away)
+            and not (whereabouts.is_sensor_overruled or whereabouts.is_away(self._time))
+        ):
+            self._place(member, new.room_id, Cause.AREA_SENSOR)
+
+    def _restore(
+        self, saved: storage.SavedHome, rooms: Mapping[str, RoomSettings], now: float
+    ) -> None:
+        self._time, self._lead_seconds = saved.time, saved.lead_seconds
+        self._whereabouts = saved.whereabouts
+        down_seconds = max(now + saved.lead_seconds - saved.saved_at, 0)
+        for key in rooms.keys() & saved.rooms.keys():
+            self._rooms[key] = RoomPresence(rooms[key], **vars(saved.rooms[key]))
+            with self._changing(key) as room:
+                # Every sensor is unavailable until it reports again.
+                for sensors, longest_seconds in (
+                    (room.occupancy.motion, LONGEST_RESTART_SECONDS),
+                    (room.occupancy.doors.contacts, LONGEST_UNWATCHED_DOOR_SECONDS),
+                ):
+                    lost_at = saved.saved_at + min(down_seconds, longest_seconds)
+                    sensors.update(dict.fromkeys(sensors.working), lost_at)
+        self.advance(saved.saved_at - saved.lead_seconds)

@@ -1,35 +1,77 @@
 """What goes into the rules of presence, and what comes out."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+
+NEVER, FOREVER = -1e12, 1e12
+"""Times before and after all others. They are finite so that JSON can hold them."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RoomSettings:
-    """The times that a user can change for each room."""
+    """The times that a user can set for each room. None leaves one to the rules."""
 
-    motion_hold_seconds: float = 120
+    motion_hold_seconds: float | None = None
     """A room stays occupied this long after motion ends."""
-    speech_hold_seconds: float = 300
+    speech_hold_seconds: float | None = None
     """A room stays occupied this long after accepted speech."""
-    stranger_window_seconds: float = 1800
-    """An overheard stranger is accepted this long after motion."""
+    stranger_window_seconds: float | None = None
+    """An overheard stranger is accepted this long after motion, a command or a member's speech."""
     media_child_window_seconds: float = 120
-    """While media plays, an overheard child counts this long after motion."""
+    """Over a programme, a child's name is believed this long after motion."""
     child_vacancy_seconds: float = 300
     """A child stays present this long after the room clears."""
+    child_company_seconds: float = 600
+    """A child who was last heard with an adult stays present this long."""
     adult_hold_seconds: float = 600
     """An adult stays present this long after being heard."""
+    still_limit_seconds: float = 4 * 3600
+    """Somebody who is shut in, or placed by a sensor or a user, stays for at most this long."""
     sensor_grace_seconds: float = 120
-    """An unavailable motion sensor keeps its last state this long."""
+    """An unavailable sensor keeps its last state this long."""
 
-
-DEFAULT_TIMES: dict[str, float] = asdict(RoomSettings())
-"""Every time that a user can set, with the value that a new room starts from."""
 
 AUTOMATIC_TIMES = ("motion_hold_seconds", "speech_hold_seconds", "stranger_window_seconds")
 """The times that the rules adapt by themselves, unless the user has set them."""
+
+DEFAULT_TIMES: dict[str, float] = asdict(
+    RoomSettings(motion_hold_seconds=120, speech_hold_seconds=300, stranger_window_seconds=1800)
+)
+"""Every time that a user can set, with the value that a new room starts from."""
+
+
+class Media(StrEnum):
+    """What a room's players play."""
+
+    SILENT = "silent"
+    MUSIC = "music"
+    PROGRAMME = "programme"
+    """Television, or anything else in which people may talk."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Readings:
+    """The states of all of a room's equipment. None stands for unavailable."""
+
+    motion: Mapping[str, bool | None] = field(default_factory=dict)
+    presence_sensors: frozenset[str] = frozenset()
+    """Those of `motion` that also see somebody who sits still."""
+    doors: Mapping[str, bool | None] = field(default_factory=dict)
+    """Whether each door is open."""
+    media: Media = Media.SILENT
+    speaking_satellites: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resident:
+    """What the house knows of a member, apart from what it hears."""
+
+    is_child: bool
+    has_voice: bool = True
+    is_away: bool = False
+    room_id: str | None = None
+    """Where their area sensor has them: a room, any other text for elsewhere, None if unknown."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,10 +103,9 @@ class Outcome(StrEnum):
 
     ACCEPTED = "accepted"
     CHILD_ONLY = "child_only"
-    """A stranger over media: evidence of a child counts, and nothing else."""
     IGNORED = "ignored"
     OWN_VOICE = "own_voice"
-    """Overheard while the room's satellite spoke."""
+    """Heard while the room's satellite spoke."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,9 +115,28 @@ class RoomState:
     occupied: bool = False
     child_present: bool = False
     adult_present: bool = False
+    only_children_heard: bool = False
     members: frozenset[str] = frozenset()
 
-    @property
-    def only_children_heard(self) -> bool:
-        """Return whether a child is present and no adult."""
-        return self.child_present and not self.adult_present
+
+class Cause(StrEnum):
+    """What holds a sensor on."""
+
+    MOTION = "motion"
+    SPEECH = "speech"
+    SHUT_DOOR = "shut_door"
+    AREA_SENSOR = "area_sensor"
+    PLACED = "placed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reason:
+    """Why a sensor is on."""
+
+    cause: Cause
+    members: frozenset[str]
+    sensors: frozenset[str]
+    """The motion sensors that are on."""
+    last_heard_at: float | None
+    clears_at: float | None
+    """When it goes off if nothing more happens. None while a motion sensor keeps it on."""

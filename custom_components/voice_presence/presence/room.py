@@ -1,187 +1,182 @@
 """The rules of presence in one room."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from math import inf
 
-from .evidence import ENOUGH, add_adult_evidence, add_child_evidence, fade
-from .model import Outcome, RoomSettings, RoomState, Speech
-from .motion import Motion
+from .admission import NAMES_WHILE_AWAY, Admission
+from .chatter import Chatter
+from .loudspeakers import Loudspeakers
+from .model import FOREVER, NEVER, Cause, Media, Outcome, Readings, RoomSettings, RoomState, Speech
+from .occupancy import LEAVING_SECONDS, Hold, Occupancy
+from .occupants import STRANGERS, Occupant, Placement, Remark
+from .roster import NOT_HELD, Roster, Stays
 
-STRANGERS = ""
-"""The key of the one voice that all strangers share. No member has an empty name."""
-
-VERDICT_DELAY_SECONDS = 2.0
-"""How long after its utterance ends an overheard verdict may arrive."""
-
-NAMES_TO_OUTWEIGH_A_PROGRAMME = 3
-"""A programme has many voices, and now and then one gets a member's name. So once one talks, it
-takes this many named utterances running to occupy an empty room."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Tally:
-    """What a room has heard of one member, or of strangers."""
-
-    heard_at: float
-    child_score: float = 0.0
-    adult_score: float = 0.0
-    is_child: bool = False
-    adult_at: float | None = None
-
-
-@dataclass
-class Loudspeaker:
-    """Something in the room that talks and is no person."""
-
-    sounded_until: float = -inf
-
-    def update(self, is_sounding: bool, now: float) -> None:
-        """Note whether it sounds from now on."""
-        self.sounded_until = inf if is_sounding else min(self.sounded_until, now)
-
-    def overlaps(self, speech: Speech, now: float) -> bool:
-        """Return whether it may have sounded during an utterance whose verdict arrives now."""
-        return speech.span(now)[0] - VERDICT_DELAY_SECONDS < self.sounded_until
+ANSWER_SECONDS = 20.0
+"""The time for an adult to answer a child, and for the verdict on that to arrive."""
+SETTLED_SECONDS = 60.0
+"""In a room that has been occupied for this long, a child may not be the first to come."""
 
 
 @dataclass
 class RoomPresence:
-    """One room. Call `advance` before anything else that happens at a later time."""
+    """One room. Call `advance` before and after everything that happens."""
 
     settings: RoomSettings
-    motion: Motion = field(default_factory=Motion)
-    speech_at: float | None = None
-    voices: dict[str, Tally] = field(default_factory=dict)
-    media: Loudspeaker = field(default_factory=Loudspeaker)
-    satellite: Loudspeaker = field(default_factory=Loudspeaker)
-    before_last_utterance: tuple[str, Tally | None] | None = None
-    names_still_needed: int = 0
+    occupancy: Occupancy = field(default_factory=Occupancy)
+    roster: Roster = field(default_factory=Roster)
+    chatter: Chatter = field(default_factory=Chatter)
+    loudspeakers: Loudspeakers = field(default_factory=Loudspeakers)
+    presence_sensors: frozenset[str] = frozenset()
+    occupied_since: float = FOREVER
 
-    @property
-    def clears_at(self) -> float:
-        """Return when the room clears, or cleared, if nothing more happens."""
-        speech_at = -inf if self.speech_at is None else self.speech_at
-        return max(
-            self.motion.seen_until + self.settings.motion_hold_seconds,
-            speech_at + self.settings.speech_hold_seconds,
-        )
+    def hold(self) -> Hold:
+        """Return when the room clears, or cleared, if nothing more happens, and what holds it."""
+        return self.occupancy.hold(list(self.roster.occupants.values()), self.settings)
+
+    def stays(self) -> Stays:
+        """Return until when each occupant is shown."""
+        return Stays(self.roster, self.occupancy, self.settings, self.hold()[0])
 
     def state(self, now: float) -> RoomState:
         """Return what the room shows."""
+        stays = self.stays()
+        has_child = bool(self.held(stays.child, now))
         return RoomState(
-            occupied=now < self.clears_at,
-            child_present=any(voice.is_child for voice in self.voices.values()),
-            adult_present=any(now < self._adult_until(v.adult_at) for v in self.voices.values()),
-            members=frozenset(self.voices) - {STRANGERS},
+            occupied=now < stays.clears_at,
+            child_present=has_child,
+            adult_present=bool(self.held(stays.adult, now)),
+            only_children_heard=has_child and now >= stays.alone_from(),
+            members=frozenset(self.held(stays.member, now)) - {STRANGERS},
         )
+
+    def held(self, hold_of: Callable[[Occupant], Hold], now: float) -> dict[str, Hold]:
+        """Return the occupants whose hold of one kind has not run out."""
+        holds = ((key, hold_of(each)) for key, each in self.roster.occupants.items())
+        return {key: hold for key, hold in holds if now < hold[0]}
 
     def deadlines(self) -> Iterator[float]:
-        """Yield every time at which the state may change by itself, past ones included."""
-        yield self.clears_at
-        yield from self.motion.expiries(self.settings.sensor_grace_seconds).values()
-        for key, voice in self.voices.items():
-            yield self._kept_until(key, voice)
-            yield self._adult_until(voice.adult_at)
+        """Yield every time at which anything may change by itself, past ones included."""
+        stays, grace_seconds = self.stays(), self.settings.sensor_grace_seconds
+        yield from (stays.clears_at, stays.alone_from(), *self.loudspeakers.replies_end_at)
+        yield from self.occupancy.motion.expiries(grace_seconds).values()
+        yield from self.occupancy.doors.contacts.expiries(grace_seconds).values()
+        yield from stays.deadlines()
 
     def advance(self, now: float) -> None:
-        """Let go of whatever has run out."""
-        self.motion.advance(now, self.settings.sensor_grace_seconds)
-        if now >= self.clears_at:
-            self.before_last_utterance = None
-        self.voices = {
-            key: voice if now < self._adult_until(voice.adult_at) else _without_adult(voice)
-            for key, voice in self.voices.items()
-            if now < self._kept_until(key, voice)
-        }
+        """Let go of whatever has run out. No deadline may lie between the last call and this."""
+        occupancy, grace_seconds = self.occupancy, self.settings.sensor_grace_seconds
+        was_shut_in = self._is_shut_in()
+        occupancy.motion.advance(now, grace_seconds)
+        occupancy.doors.advance(now, grace_seconds)
+        self._release(now, was_shut_in=was_shut_in)
+        hold = self.hold()
+        if now < hold[0]:
+            self.occupied_since = min(self.occupied_since, now)
+        elif self.occupied_since < FOREVER:
+            self.occupied_since = FOREVER
+            occupancy.clear(hold, self.roster.heard_at)
+        Stays(self.roster, occupancy, self.settings, hold[0]).prune(now)
 
-    def hear(self, speech: Speech, now: float) -> Outcome:
-        """Count an utterance for what it is worth here."""
-        if speech.speaker_class == "no_speech":
-            return Outcome.IGNORED
-        outcome = self._judge(speech, now)
-        if outcome is Outcome.OWN_VOICE:
-            return outcome
-        self.before_last_utterance = None
-        said_at = speech.span(now)[1]
-        if outcome is Outcome.ACCEPTED:
-            self.speech_at = max(self.speech_at or said_at, said_at)
-        if outcome is not Outcome.IGNORED:
-            self._add_evidence(speech, said_at, may_be_adult=outcome is Outcome.ACCEPTED)
-        return outcome
+    def update(self, readings: Readings, now: float) -> None:
+        """Take the states of all equipment."""
+        was_shut_in = self._is_shut_in()
+        self.occupancy.update(readings, now)
+        self._release(now, was_shut_in=was_shut_in)
+        self.loudspeakers.update(readings, now)
+        self.presence_sensors = readings.presence_sensors
 
-    def correct(self, speech: Speech, now: float) -> bool:
-        """Count the last utterance as another's. Return False if it no longer counts at all."""
-        if self.before_last_utterance is None:
-            return False
-        key, before = self.before_last_utterance
-        mistaken = self.voices.pop(key, None)
-        if mistaken is None:
-            return False
-        if before is not None:
-            self.voices[key] = before
-        self._add_evidence(speech, mistaken.heard_at, may_be_adult=True)
-        self.advance(now)
-        return True
-
-    def forget(self, member: str) -> None:
-        """Drop all evidence of a member."""
-        self.voices.pop(member, None)
-        if self.before_last_utterance and self.before_last_utterance[0] == member:
-            self.before_last_utterance = None
-
-    def _judge(self, speech: Speech, now: float) -> Outcome:
+    def judge(
+        self, speech: Speech, now: float, *, is_away: bool, is_enrolled: bool
+    ) -> tuple[Outcome, str | None]:
+        """Return whether an utterance is accepted, and its member if that name is believed."""
+        if self.loudspeakers.is_reply(speech, now):
+            return Outcome.OWN_VOICE, None
+        at, media = speech.span(now)[1], self.loudspeakers.media_during(speech, now)
+        self.chatter.add(speech, at, is_over_programme=media is Media.PROGRAMME)
+        member = speech.member
+        if member and is_away and self.chatter.names(member) < NAMES_WHILE_AWAY:
+            member = None
         if speech.is_command:
-            return Outcome.ACCEPTED
-        if self.satellite.overlaps(speech, now):
-            return Outcome.OWN_VOICE
-        is_over_media = self.media.overlaps(speech, now)
-        if speech.member is not None:
-            self.names_still_needed = max(self.names_still_needed - 1, 0) if is_over_media else 0
-            return (
-                Outcome.IGNORED
-                if self.names_still_needed and now >= self.clears_at
-                else Outcome.ACCEPTED
-            )
-        still_seconds = now - self.motion.seen_until
-        if is_over_media:
-            self.names_still_needed = NAMES_TO_OUTWEIGH_A_PROGRAMME
-            is_recent = still_seconds <= self.settings.media_child_window_seconds
-            return Outcome.CHILD_ONLY if is_recent else Outcome.IGNORED
-        if not self.motion.sensors:
-            return Outcome.ACCEPTED
-        if now < self.clears_at and still_seconds <= self.settings.stranger_window_seconds:
-            return Outcome.ACCEPTED
-        return Outcome.IGNORED
+            return Outcome.ACCEPTED, member
+        admission = Admission(
+            at=at,
+            media=media,
+            is_occupied=at < self.hold()[0],
+            chatter=self.chatter,
+            occupancy=self.occupancy,
+            roster=self.roster,
+            settings=self.settings,
+        )
+        if member and admission.believes(member, speech.speaker_class):
+            return Outcome.ACCEPTED, member
+        is_accepted = admission.accepts_stranger(is_enrolled=is_enrolled)
+        for lucky in admission.lucky_matches():
+            self.take_out(lucky, now, hold_seconds=0)
+        return Outcome.ACCEPTED if is_accepted else Outcome.IGNORED, None
 
-    def _add_evidence(self, speech: Speech, now: float, *, may_be_adult: bool) -> None:
+    def accept(self, speech: Speech, now: float) -> None:
+        """Count an utterance toward who is here."""
+        began_at, at = speech.span(now)
+        is_over_programme = self.loudspeakers.media_during(speech, now) is Media.PROGRAMME
+        sees_the_still = bool(self.presence_sensors & self.occupancy.motion.on)
+        may_be_answered = not speech.is_command and (
+            sees_the_still or self.occupied_since < at - SETTLED_SECONDS
+        )
+        remark = Remark(
+            at=at,
+            began_at=began_at,
+            utterance_id=speech.utterance_id,
+            is_command=speech.is_command,
+            is_sure=speech.is_command or (bool(speech.member) and not is_over_programme),
+            is_company=sees_the_still or not speech.is_command,
+            answer_by=now + ANSWER_SECONDS * may_be_answered,
+        )
+        if remark.is_sure:
+            self.occupancy.note_speech(at)
+        self.add(remark, speech)
+
+    def add(self, remark: Remark, speech: Speech) -> None:
+        """Count a remark as that of whoever a verdict says."""
         key = speech.member or STRANGERS
-        self.before_last_utterance = (key, self.voices.get(key))
-        voice = self.voices.get(key, Tally(heard_at=now))
-        silent_seconds = now - voice.heard_at
-        child_score = add_child_evidence(fade(voice.child_score, silent_seconds), speech)
-        adult_score = fade(voice.adult_score, silent_seconds)
-        if may_be_adult:
-            adult_score = add_adult_evidence(adult_score, speech, beside_child=voice.is_child)
-        self.voices[key] = Tally(
-            heard_at=now,
-            child_score=child_score,
-            adult_score=adult_score,
-            # Strangers may be several people, while a member is one.
-            is_child=child_score >= ENOUGH or (voice.is_child and key == STRANGERS),
-            adult_at=now if may_be_adult and adult_score >= ENOUGH else voice.adult_at,
+        self.roster.put(key, self.roster.occupants.get(key, Occupant()).with_remark(remark, speech))
+
+    def place(self, member: str, placement: Placement) -> None:
+        """Keep a member here without hearing them."""
+        occupant = self.roster.occupants.get(member, Occupant())
+        self.roster.put(member, replace(occupant, placement=placement))
+
+    def lose_area_sensor(self, member: str, now: float) -> None:
+        """Keep a member's placement for a while, since their sensor may soon be back."""
+        placement = self.roster.occupants.get(member, Occupant()).placement
+        if placement and placement.cause is Cause.AREA_SENSOR:
+            lapses_at = now + self.settings.sensor_grace_seconds
+            self.place(member, replace(placement, lapses_at=lapses_at))
+
+    def take_out(self, member: str, now: float, *, hold_seconds: float = LEAVING_SECONDS) -> None:
+        """Drop a member. The room waits a little, since somebody silent may still be there."""
+        if member in self.roster.occupants:
+            self.keep_until(now + hold_seconds)
+            self.roster.remove(member, now)
+
+    def keep_until(self, time: float) -> None:
+        """Keep the room from clearing before a time, unless it would as things stand."""
+        until, cause = self.hold()
+        self.occupancy.floor = max(self.occupancy.floor, (min(until, time), cause))
+
+    def clear(self) -> None:
+        """Forget everybody and every hold. What was learned stays."""
+        self.roster, self.occupied_since = Roster(), FOREVER
+        self.occupancy.motion.disregard()
+        self.occupancy.floor, self.occupancy.last_sign = NOT_HELD, (NEVER, False)
+        self.occupancy.spent_until = NEVER
+
+    def _is_shut_in(self) -> bool:
+        return self.occupied_since < FOREVER and self.occupancy.is_shut_in(
+            self.roster.occupants.values()
         )
 
-    def _adult_until(self, heard_at: float | None) -> float:
-        if heard_at is None:
-            return -inf
-        return min(heard_at + self.settings.adult_hold_seconds, self.clears_at)
-
-    def _kept_until(self, key: str, voice: Tally) -> float:
-        if voice.is_child or key == STRANGERS:
-            return self.clears_at + self.settings.child_vacancy_seconds
-        return self._adult_until(voice.heard_at)
-
-
-def _without_adult(voice: Tally) -> Tally:
-    return voice if voice.adult_at is None else replace(voice, adult_at=None, adult_score=0.0)
+    def _release(self, now: float, *, was_shut_in: bool) -> None:
+        """Give whoever was shut in an ordinary hold, once a door opens or its contact fails."""
+        if was_shut_in and not self.occupancy.doors.are_shut:
+            until = now + self.occupancy.motion_hold_seconds(self.settings)
+            self.occupancy.floor = max(self.occupancy.floor, (until, Cause.SHUT_DOOR))

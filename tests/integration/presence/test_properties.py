@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from custom_components.voice_presence.presence import Home, RoomSettings, RoomState
 
+from .flat import Flat
 from .speech import ANA, CHILD, MAN, NOISE, PERHAPS_CHILD, PERHAPS_WOMAN, UNCLEAR, ZOE, command
 
 ROOMS = {
@@ -35,7 +36,7 @@ def histories(voices=(*NOT_ADULTS, MAN, PERHAPS_WOMAN, ANA), corrections=(ANA, Z
 
 
 def replay(history, after_each=lambda home, now: None):
-    home, now = Home(ROOMS, 0), 0
+    home, now = Flat(rooms=ROOMS), 0
     for pause, (method, room, value) in history:
         now += pause
         getattr(home, method)(room, value, now)
@@ -92,7 +93,7 @@ def test_nothing_changes_between_deadlines(history):
 @quick
 @given(histories())
 def test_a_late_timer_changes_nothing(history):
-    punctual, now = Home(ROOMS, 0), 0
+    punctual, now = Flat(rooms=ROOMS), 0
     for pause, (method, room, value) in history:
         now += pause
         while (deadline := punctual.next_deadline) is not None and deadline <= now:

@@ -1,0 +1,116 @@
+"""Which overheard speech a room accepts, and which names it believes."""
+
+from dataclasses import dataclass
+
+from .chatter import FEWEST_STRANGERS, Chatter
+from .model import DEFAULT_TIMES, NEVER, Media, RoomSettings
+from .occupancy import LEAVING_SECONDS, Occupancy
+from .occupants import Occupant
+from .roster import Roster
+
+ENROLLED_STRANGER_WINDOW_SECONDS = 240.0
+"""Once members have voices, people who live there are named before long, and a radio is not."""
+NAMES_RUNNING = 3
+"""So many names in a row outweigh a crowd, where there is no motion sensor to ask."""
+NAMES_WHILE_AWAY = 3
+"""So many names outweigh a phone that says that its owner is out."""
+SECOND_NAME_SECONDS = 600.0
+"""In a crowd, a name must follow another within this time."""
+STIRRING_SECONDS = 60.0
+"""Somebody who has come in spoke no later than this after the last motion."""
+LEAST_SHARE = 0.25
+"""A member has at least this share of the voices like theirs, and a lucky match far less."""
+LEAST_CHILD_SHARE_OVER_PROGRAMME = 0.75
+"""Children sound so alike that one in five on television can get a child's name."""
+ON_TRIAL_SECONDS = 120.0
+"""A newcomer's name is taken back if it is not repeated and a crowd follows within this time."""
+
+
+def stranger_window_seconds(settings: RoomSettings, *, is_enrolled: bool) -> float:
+    """Return the user's time, or else the one that suits the home."""
+    if settings.stranger_window_seconds is not None:
+        return settings.stranger_window_seconds
+    return (
+        ENROLLED_STRANGER_WINDOW_SECONDS
+        if is_enrolled
+        else DEFAULT_TIMES["stranger_window_seconds"]
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Admission:
+    """A room at the moment of an overheard utterance, which its chatter already holds."""
+
+    at: float
+    media: Media
+    is_occupied: bool
+    chatter: Chatter
+    occupancy: Occupancy
+    roster: Roster
+    settings: RoomSettings
+
+    def accepts_stranger(self, *, is_enrolled: bool) -> bool:
+        """Return whether something vouches for a voice that has no name."""
+        occupants, motion = self.roster.occupants.values(), self.occupancy.motion
+        may_fill_room = not motion.working and self.media is Media.SILENT
+        if self.media is Media.PROGRAMME or not (self.is_occupied or may_fill_room):
+            return False
+        if self.occupancy.is_shut_in(occupants) or any(each.placement for each in occupants):
+            return True
+        vouched_at = max(
+            motion.on_until if motion.working else self.chatter.unbroken_since,
+            max((each.sure.at for each in occupants), default=NEVER),
+        )
+        window_seconds = stranger_window_seconds(self.settings, is_enrolled=is_enrolled)
+        return self.at - vouched_at <= window_seconds
+
+    def believes(self, member: str, speaker_class: str) -> bool:
+        """Return whether a name is the member's own, and no lucky match."""
+        chatter, motion = self.chatter, self.occupancy.motion
+        occupant = self.roster.occupants.get(member)
+        is_programme = self.media is Media.PROGRAMME
+        is_child_over_programme = is_programme and speaker_class == "child"
+        if not (chatter.is_crowded or is_child_over_programme):
+            return True
+        still_seconds = self.at - motion.on_until
+        if occupant and self._cannot_have_left(occupant):
+            return True
+        if not motion.working and not self.is_occupied and not is_child_over_programme:
+            return chatter.names_running(member) >= NAMES_RUNNING
+        named_at = chatter.named_before_at(member)
+        if not self.is_occupied or self.at - named_at > SECOND_NAME_SECONDS:
+            return False
+        share = chatter.share(member, speaker_class)
+        if is_child_over_programme:
+            has_come = still_seconds <= self.settings.media_child_window_seconds
+            return share >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (bool(occupant) or has_come)
+        has_come = not motion.working or motion.on_until >= named_at - STIRRING_SECONDS
+        if is_programme:
+            return has_come and (bool(motion.working) or share >= LEAST_SHARE)
+        return share >= LEAST_SHARE and (bool(occupant) or has_come)
+
+    def lucky_matches(self) -> list[str]:
+        """Return the newcomers whose one moment now looks like the start of a broadcast."""
+        is_stirring = self.at - self.occupancy.motion.on_until <= LEAVING_SECONDS
+        if is_stirring and self.media is not Media.PROGRAMME:
+            return []
+        return [
+            member
+            for member, occupant in self.roster.occupants.items()
+            if member
+            and not occupant.placement
+            and not any(remark.is_command for remark in occupant.remarks)
+            and (first_at := occupant.remarks[0].at) > self.at - ON_TRIAL_SECONDS
+            and self.chatter.strangers_since(first_at)
+            == self.chatter.strangers_since(occupant.heard_at)
+            > FEWEST_STRANGERS
+        ]
+
+    def _cannot_have_left(self, occupant: Occupant) -> bool:
+        """Return whether a member is placed here, or has not passed a sensor since they spoke."""
+        motion = self.occupancy.motion
+        return bool(occupant.placement) or (
+            self.is_occupied
+            and occupant.heard_at > motion.on_until
+            and self.at - motion.on_until <= DEFAULT_TIMES["stranger_window_seconds"]
+        )

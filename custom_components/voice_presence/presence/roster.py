@@ -1,0 +1,186 @@
+"""Who is in a room, and until when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from .model import FOREVER, NEVER, Cause, RoomSettings
+from .occupancy import Hold, Occupancy
+from .occupants import STRANGERS, Occupant, Remark
+
+TOGETHER_SECONDS = 120.0
+"""A child who speaks this soon after an adult is talking with them."""
+SILENT_CHILD_SECONDS = 2 * 3600.0
+"""Motion alone keeps a child present for no longer, since it may by now be somebody else's."""
+
+NOT_HELD: Hold = (NEVER, Cause.SPEECH)
+
+
+@dataclass
+class Roster:
+    """A room's occupants. An adult stays on it, perhaps sitting silent, until the room clears."""
+
+    occupants: dict[str, Occupant] = field(default_factory=dict)
+    company_at: float = NEVER
+    """When adults who have since gone unseen were last heard."""
+    alone_after: float = NEVER
+    """A child must be heard after this time to be heard alone."""
+
+    @property
+    def members(self) -> set[str]:
+        """Return the members who are on it, whether or not they are still shown."""
+        return self.occupants.keys() - {STRANGERS}
+
+    @property
+    def heard_at(self) -> float:
+        """Return when anybody last spoke."""
+        return max((each.heard_at for each in self.occupants.values()), default=NEVER)
+
+    def found_at(self, member: str) -> float:
+        """Return when a member was last heard here, or placed here by a user."""
+        occupant = self.occupants.get(member, Occupant())
+        placement = occupant.placement
+        placed_at = placement.at if placement and placement.cause is Cause.PLACED else NEVER
+        return max(occupant.heard_at, placed_at)
+
+    def find(self, utterance_id: str | None) -> Remark | None:
+        """Return the remark that an utterance left, if it still counts."""
+        remarks = (remark for each in self.occupants.values() for remark in each.remarks)
+        return next(
+            (each for each in remarks if utterance_id and each.utterance_id == utterance_id), None
+        )
+
+    def take_back(self, remark: Remark) -> None:
+        """Undo all that a remark did."""
+        for key, occupant in list(self.occupants.items()):
+            if remark in occupant.remarks:
+                self.put(key, occupant.without(remark))
+
+    def put(self, key: str, occupant: Occupant) -> None:
+        """Store an occupant, or drop one of whom nothing is left."""
+        if occupant.remarks or occupant.placement:
+            self.occupants[key] = occupant
+        else:
+            self.occupants.pop(key, None)
+
+    def remove(self, member: str, now: float) -> None:
+        """Drop a member who is known to have left. A child who just had the last word is alone."""
+        occupant = self.occupants.pop(member)
+        if occupant.placement and not occupant.placement.is_child:
+            self.alone_after = now
+        elif occupant.adult.shows_adult:
+            self.alone_after = max(self.alone_after, occupant.adult.at, now - TOGETHER_SECONDS)
+
+
+@dataclass(frozen=True)
+class Stays:
+    """Until when each occupant is shown, if nothing more happens."""
+
+    roster: Roster
+    occupancy: Occupancy
+    settings: RoomSettings
+    clears_at: float
+
+    def adult(self, occupant: Occupant) -> Hold:
+        """Return until when an occupant makes Adult present."""
+        return max(self._heard(occupant.adult), self._placed(occupant, is_child=False))
+
+    def child(self, occupant: Occupant) -> Hold:
+        """Return until when an occupant makes Child present."""
+        return max(self._heard_child(occupant.child), self._placed(occupant, is_child=True))
+
+    def member(self, occupant: Occupant) -> Hold:
+        """Return until when a member is in the room."""
+        if occupant.child.shows_child or not occupant.remarks:
+            return max(self.child(occupant), self.adult(occupant))
+        return max(self._heard(occupant.remarks[-1]), self.child(occupant), self.adult(occupant))
+
+    def alone_from(self) -> float:
+        """Return from when a child has been heard with no adult, or `FOREVER`."""
+        occupants = self.roster.occupants.values()
+        after = max([self.roster.alone_after, *(self.adult(each)[0] for each in occupants)])
+        return min(
+            (
+                remark.answer_by
+                for each in occupants
+                if each.child.at >= after
+                for remark in each.remarks
+                if remark.shows_child and remark.at >= after
+            ),
+            default=FOREVER,
+        )
+
+    def deadlines(self) -> Iterator[float]:
+        """Yield the times at which somebody stops being shown, or is let go of."""
+        for each in self.roster.occupants.values():
+            yield from (self.adult(each)[0], self.member(each)[0], self._vacancy_ends_at)
+            yield from (self._heard_child(each.child)[0], self.child(each)[0])
+            if self.occupancy.doors.are_shut:
+                yield self._doors_keep_until
+
+    def prune(self, now: float) -> None:
+        """Let go of whoever has gone. Behind shut doors they may only be keeping still."""
+        roster = self.roster
+        for key, occupant in list(roster.occupants.items()):
+            if (placement := occupant.placement) and now >= (
+                until := self._placed(occupant, is_child=placement.is_child)[0]
+            ):
+                roster.put(key, replace(occupant, placement=None))
+                if not placement.is_child:
+                    roster.alone_after = max(roster.alone_after, until)
+        if self.occupancy.doors.are_shut and now < self._doors_keep_until:
+            return
+        kept = {key: self._pruned(key, each, now) for key, each in roster.occupants.items()}
+        for key, occupant in kept.items():
+            roster.put(key, occupant)
+
+    @property
+    def _doors_keep_until(self) -> float:
+        """Return until when motion behind shut doors is put down to those who were last there."""
+        return self.clears_at + self.settings.still_limit_seconds
+
+    def _pruned(self, key: str, occupant: Occupant, now: float) -> Occupant:
+        if occupant.child.shows_child and now >= self._heard_child(occupant.child)[0]:
+            occupant = occupant.without_child()
+        if now < self.clears_at:
+            return occupant
+        if occupant.adult.shows_adult:
+            roster = self.roster
+            roster.company_at = max(roster.company_at, occupant.company.at)
+            roster.alone_after = max(roster.alone_after, self._heard(occupant.adult)[0])
+            occupant = occupant.without_adult()
+        # Strangers' doubtful utterances go on adding up over a short vacancy.
+        is_adding_up = key == STRANGERS and now < self._vacancy_ends_at
+        return occupant if occupant.child.shows_child or is_adding_up else Occupant()
+
+    @property
+    def _vacancy_ends_at(self) -> float:
+        return self.clears_at + self.settings.child_vacancy_seconds
+
+    def _heard(self, remark: Remark) -> Hold:
+        if remark.is_sure and self.occupancy.is_behind_doors(remark.began_at):
+            until, cause = remark.at + self.settings.still_limit_seconds, Cause.SHUT_DOOR
+        else:
+            until, cause = remark.at + self.settings.adult_hold_seconds, Cause.SPEECH
+        return min(until, self.clears_at), cause
+
+    def _heard_child(self, remark: Remark) -> Hold:
+        if not remark.shows_child:
+            return NOT_HELD
+        occupants = self.roster.occupants.values()
+        if remark.is_sure and self.occupancy.is_behind_doors(remark.began_at):
+            return self._vacancy_ends_at, Cause.SHUT_DOOR
+        company_at = max([self.roster.company_at, *(each.company.at for each in occupants)])
+        if company_at > remark.at - TOGETHER_SECONDS:
+            seconds = self.settings.child_company_seconds
+        elif self.occupancy.is_shut_in(occupants):
+            return self._vacancy_ends_at, Cause.SHUT_DOOR
+        else:
+            seconds = SILENT_CHILD_SECONDS
+        return min(remark.at + seconds, self._vacancy_ends_at), Cause.SPEECH
+
+    def _placed(self, occupant: Occupant, *, is_child: bool) -> Hold:
+        placement = occupant.placement
+        if placement is None or placement.is_child != is_child:
+            return NOT_HELD
+        limit_seconds = self.settings.still_limit_seconds
+        return self.occupancy.placed_until(occupant, placement, limit_seconds), placement.cause

@@ -57,10 +57,11 @@ class Chatter:
 
     @property
     def is_crowded(self) -> bool:
-        """Return whether most of what is overheard has no name, as with a radio or a party."""
+        """Return whether a known programme talks, or most of what is overheard has no name."""
         strangers = self.strangers_since(NEVER)
-        fewest = 1 if self.snippets[-1].is_over_programme else FEWEST_STRANGERS
-        return strangers >= fewest and 2 * strangers >= len(self.snippets) - 1
+        if self.snippets[-1].is_over_programme:
+            return strangers > 0
+        return strangers >= FEWEST_STRANGERS and 2 * strangers >= len(self.snippets) - 1
 
     def strangers_since(self, time: float) -> int:
         """Return how many unnamed utterances were overheard after a time."""

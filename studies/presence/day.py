@@ -1,154 +1,171 @@
-"""Replay simulated days of a family, against motion sensors with a time-out."""
+"""Replay simulated days of families, against motion sensors and against an earlier release."""
 
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from random import Random
-from statistics import fmean
-from unittest.mock import patch
 
 import numpy as np
 from numpy.typing import NDArray
 
-from custom_components.voice_presence.presence import Home, RoomSettings
-from custom_components.voice_presence.presence import room as rules
+from ..common import add_corpus
+from .recordings import Release, passages
+from .replay import SIGNALS, BaselineRules, Rules, Shown, replay, sensed
+from .schedule import BEDROOM, CHILDREN, DAY_SECONDS, FAMILY, ROOMS, SCORED_SECONDS, Day
 
-from ..common import parser
-from .schedule import (
-    DAY_SECONDS,
-    ROOMS,
-    SENSOR_ON_SECONDS,
-    TELEVISION,
-    TELEVISION_GAP_SECONDS,
-    TELEVISION_ROOM,
-    Activity,
-    Day,
-    Utterance,
-)
-from .verdicts import Family, families
+FAMILIES = {"dev": 6, "test": 8}
+DAYS = 5
+"""Of each family, running. The first, on which no habit is known yet, counts too."""
+TIME_OUTS_MINUTES = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
 
-DAYS = 40
-EVENING_SECONDS = 3 * 3600
-OVERHEARD_SHARE = 0.8
-"""Of what is said, this much reaches the classifier, which may still call it no speech."""
-TIME_OUTS_MINUTES = range(1, 31)
-
-Seconds = NDArray[np.bool_]
-"""One value for each room and each second of the day."""
+Minutes = NDArray[np.float64]
+"""A day's mean minutes wrongly on and wrongly off, for each of `SIGNALS` and each room."""
 
 
-def spans(found: Iterator[tuple[str, float, float]]) -> Seconds:
-    """Return the seconds that these (room, start, end) cover."""
-    covered = np.zeros((len(ROOMS), DAY_SECONDS), bool)
-    for room, start, end in found:
-        covered[ROOMS.index(room), int(start) : int(end)] = True
-    return covered
+def truth(day: Day) -> Shown:
+    """Return what is really so."""
+    real = np.zeros((len(SIGNALS), len(ROOMS), DAY_SECONDS), bool)
+    for stay in day.stays:
+        group = "child_present" if stay.person in CHILDREN else "adult_present"
+        for name in {"occupied", group, stay.person} & set(SIGNALS):
+            real[SIGNALS.index(name), ROOMS.index(stay.room), int(stay.start) : int(stay.end)] = 1
+    child, adult, only_children = (SIGNALS.index(name) for name in SIGNALS[1:4])
+    real[only_children] = real[child] & ~real[adult]
+    return real
 
 
-def truth(day: Day, activity: Activity | None = None) -> Seconds:
-    """Return when each room really is occupied, by anybody or by one activity."""
-    stays = (stay for stay in day.stays if activity in (None, stay.activity))
-    return spans((stay.room, stay.start, stay.end) for stay in stays)
+def errors(days: Iterable[Day], guesses: Iterable[Shown]) -> Minutes:
+    """Return how long guesses are wrong."""
+    seconds = []
+    for day, guess in zip(days, guesses, strict=True):
+        real, shown = (each[..., slice(*SCORED_SECONDS)] for each in (truth(day), guess))
+        seconds.append([np.count_nonzero(each, axis=-1) for each in (shown & ~real, real & ~shown)])
+    minutes: Minutes = np.mean(seconds, axis=0) / 60
+    return minutes
 
 
-def motion_alone(day: Day, time_out_seconds: float) -> Seconds:
-    """Return the occupancy that motion with a time-out gives."""
-    hold_seconds = SENSOR_ON_SECONDS + time_out_seconds
-    return spans((room, time, time + hold_seconds) for time, room in day.movements)
+class Study:
+    """The families of one split, each with days of its own."""
+
+    def __init__(self, corpus: Path, split: str) -> None:
+        self._corpus, self._split = corpus, split
+        self.weeks = [
+            [Day(Random(f"{split} {family} {number}")) for number in range(DAYS)]
+            for family in range(FAMILIES[split])
+        ]
+        self.days = [day for week in self.weeks for day in week]
+
+    def motion_alone(self, minutes: int) -> Minutes:
+        """Return the errors of motion with a time-out."""
+        return errors(self.days, (sensed(day, 60 * minutes) for day in self.days))
+
+    def motion_with_doors(self, minutes: int | None) -> Minutes:
+        """Return the errors of the rules when they hear nothing, with a time-out or with habits."""
+        settings = {"motion_hold_seconds": 60.0 * minutes} if minutes else {}
+        rules = partial(Rules, is_enrolled=False, settings=settings)
+        return errors(self.days, self.shown(rules, None))
+
+    def heard(
+        self, rules: Callable[..., Rules], release: Release, *, enrol: bool, always: bool
+    ) -> Minutes:
+        """Return the errors of some rules on a release's verdicts."""
+        new_rules = partial(rules, is_enrolled=enrol)
+        return errors(self.days, self.shown(new_rules, release, enrol=enrol, always=always))
+
+    def shown(
+        self,
+        new_rules: Callable[[], Rules],
+        release: Release | None,
+        *,
+        enrol: bool = False,
+        always: bool = False,
+    ) -> Iterator[Shown]:
+        """Yield what is shown on each day."""
+        for family, week in enumerate(self.weeks):
+            voices = release and passages(release, self._corpus, self._split, family, enrol=enrol)
+            rules = new_rules()
+            for number, day in enumerate(week):
+                yield replay(rules, day, number, voices, always=always)
 
 
-def replay(day: Day, family: Family, *, listen: str) -> Seconds:
-    """Return the occupancy that the rules give, overhearing never, always or while occupied."""
-    home, random = Home(dict.fromkeys(ROOMS, RoomSettings()), 0), Random(0)
+def occupancy_errors(minutes: Minutes, rooms: Sequence[str] = ROOMS) -> float:
+    """Return the minutes for which some rooms' occupancy is wrong, either way."""
+    return float(minutes[:, 0, [ROOMS.index(room) for room in rooms]].sum())
 
-    def hear(said: Utterance, now: float) -> None:
-        is_television = said.speaker == TELEVISION
-        speech = random.choice(
-            family.other_adults if is_television else family.speech[said.speaker]
+
+def at_best_time_out(measure: Callable[[int], Minutes]) -> tuple[int, Minutes]:
+    """Return the time-out that gives the fewest errors on these very days, and those errors."""
+    tried = ((minutes, measure(minutes)) for minutes in TIME_OUTS_MINUTES)
+    return min(tried, key=lambda each: occupancy_errors(each[1]))
+
+
+def print_occupancy(rows: dict[str, Minutes]) -> None:
+    """Print each row's errors, also as a share of the first row's."""
+    motion, awake = next(iter(rows.values())), [room for room in ROOMS if room != BEDROOM]
+    print("| | Wrongly empty | Wrongly occupied | Both | Against motion | Without the bedroom |")
+    print("|---" * 6 + "|")
+    for name, minutes in rows.items():
+        occupied, empty = minutes[:, 0].sum(axis=-1)
+        shares = (
+            occupancy_errors(minutes, r) / occupancy_errors(motion, r) for r in (ROOMS, awake)
         )
-        home.advance(now)
-        is_open = listen == "always" or (listen == "occupied" and home.room(said.room).occupied)
-        if said.is_command or (is_open and random.random() < OVERHEARD_SHARE):
-            home.hear(said.room, replace(speech, is_command=said.is_command), now)
-
-    events: list[tuple[float, Callable[[float], object]]] = []
-    for room, sensed in zip(ROOMS, motion_alone(day, 0), strict=True):
-        for time in (0, *np.flatnonzero(np.diff(sensed)) + 1):
-            events.append((time, partial(home.set_motion, room, {"sensor": bool(sensed[time])})))
-    for start, end in day.television:
-        events.append((start, partial(home.set_media_playing, TELEVISION_ROOM, True)))
-        events.append((end, partial(home.set_media_playing, TELEVISION_ROOM, False)))
-    events += [(said.time, partial(hear, said)) for said in day.utterances]
-
-    occupied, now = np.zeros((len(ROOMS), DAY_SECONDS), bool), 0.0
-    for time, happen in [*sorted(events, key=lambda event: event[0]), (DAY_SECONDS, home.advance)]:
-        while now < time:
-            until = min(home.next_deadline or time, time)
-            occupied[:, int(now) : int(until)] = [[home.room(room).occupied] for room in ROOMS]
-            home.advance(now := until)
-        happen(time)
-    return occupied
+        cells = [f"{each:.0f}" for each in (empty, occupied, empty + occupied)]
+        print("|", " | ".join([name, *cells, *(f"{share:.0%}" for share in shares)]), "|")
 
 
-def occupied_by_television(family: Family) -> float:
-    """Return the share of an evening that a programme occupies a room without motion sensors."""
-    home, random, occupied = Home({"room": RoomSettings()}, 0), Random(0), []
-    home.set_media_playing("room", True, 0)
-    for now in range(0, EVENING_SECONDS, TELEVISION_GAP_SECONDS):
-        home.hear("room", random.choice(family.other_adults), now)
-        occupied.append(home.room("room").occupied)
-    return fmean(occupied)
+def print_people(rows: dict[str, Minutes]) -> None:
+    """Print for how long each claim about people is falsely made, and how long it is missed."""
+    print(
+        "\n| False (missed) | Child present | Adult present | Only children heard | A member's room |"
+    )
+    print("|---" * 5 + "|")
+    for name, minutes in rows.items():
+        totals = minutes.sum(axis=-1)
+        columns = [*totals.T[1:4], totals[:, -len(FAMILY) :].sum(axis=-1)]
+        print("|", " | ".join([name, *(f"{on:.0f} ({off:.0f})" for on, off in columns)]), "|")
 
 
-def errors(truths: Sequence[Seconds], guesses: Iterable[Seconds]) -> tuple[float, float]:
-    """Return the mean minutes a day that rooms are wrongly empty, and wrongly occupied."""
-    seconds = [
-        (np.count_nonzero(real & ~guess), np.count_nonzero(~real & guess))
-        for real, guess in zip(truths, guesses, strict=True)
-    ]
-    empty, occupied = np.mean(seconds, axis=0) / 60
-    return empty, occupied
+def releases(args: Namespace) -> Iterator[tuple[str, Callable[..., Rules], Release]]:
+    """Yield a title, the rules and the add-on of everything that is to be measured."""
+    if args.baseline:
+        earlier = Release("baseline", args.baseline)
+        yield "0.1.0", partial(BaselineRules, args.baseline), earlier
+        yield "These rules on 0.1.0's verdicts", Rules, earlier
+    yield "Built-in print", Rules, Release("built-in")
+    if args.speaker_model:
+        yield "Speaker model", Rules, Release("speaker-model", speaker_model=args.speaker_model)
 
 
 def main() -> None:
-    """Print the table."""
-    args = parser(__doc__).parse_args()
-    households = families(args, DAYS)
-    days = [Day(Random(f"{args.split} {number}")) for number in range(DAYS)]
-    truths = [truth(day) for day in days]
+    """Print the tables."""
+    options = ArgumentParser(description=__doc__)
+    add_corpus(options)
+    options.add_argument("--split", choices=FAMILIES, default="test", help="tune on dev")
+    options.add_argument("--baseline", type=Path, metavar="DIR", help="a checkout of 0.1.0")
+    options.add_argument("--speaker-model", type=Path, metavar="FILE")
+    args = options.parse_args()
+    study = Study(args.corpus, args.split)
 
-    baselines = {
-        minutes: errors(truths, (motion_alone(day, 60 * minutes) for day in days))
-        for minutes in TIME_OUTS_MINUTES
+    without_voice = {}
+    for title, measure in (("Motion", study.motion_alone), ("With doors", study.motion_with_doors)):
+        minutes, found = at_best_time_out(measure)
+        without_voice[f"{title}, at its best time-out of {minutes} minutes"] = found
+    without_voice["With doors and habits"] = study.motion_with_doors(None)
+    with_voice = {
+        f"{title}, {case}": study.heard(rules, release, enrol=enrol, always=always)
+        for title, rules, release in releases(args)
+        for case, enrol, always in (
+            ("unenrolled", False, False),
+            ("enrolled", True, False),
+            ("enrolled, always listening", True, True),
+        )
+        if enrol or not release.speaker_model
     }
-    best = min(baselines, key=lambda minutes: sum(baselines[minutes]))
-    rows = {f"Motion, at its best time-out of {best} minutes": baselines[best]}
-    for name, kind, listen in (
-        ("Commands only", "enrolled", "never"),
-        ("Listening while occupied, unenrolled", "unenrolled", "occupied"),
-        ("Listening while occupied, enrolled", "enrolled", "occupied"),
-        ("Listening always, enrolled", "enrolled", "always"),
-    ):
-        guesses = list(map(partial(replay, listen=listen), days, households[kind]))
-        rows[name] = errors(truths, guesses)
-
-    print(
-        f"Rooms are occupied for {np.mean([real.sum() for real in truths]) / 60:.0f} minutes a day."
-    )
-    print("| | Wrongly empty | Wrongly occupied | Both | Against motion |\n|---|---|---|---|---|")
-    for name, (empty, occupied) in rows.items():
-        both = empty + occupied
-        share = both / sum(baselines[best])
-        print(f"| {name} | {empty:.0f} | {occupied:.0f} | {both:.0f} | {share:.0%} |")
-
-    print("\nWrongly empty in the last row, by activity:")
-    for activity in dict.fromkeys(stay.activity for stay in days[0].stays):
-        empty, _ = errors([truth(day, activity) for day in days], guesses)
-        print(f"  {activity.name}: {empty:.0f}")
-    for names in (1, rules.NAMES_TO_OUTWEIGH_A_PROGRAMME):
-        with patch.object(rules, "NAMES_TO_OUTWEIGH_A_PROGRAMME", names):
-            share = fmean(map(occupied_by_television, households["enrolled"]))
-        print(f"Names running {names}: a television occupies an empty room {share:.1%} of the time")
+    occupied = np.mean([truth(day)[0, :, slice(*SCORED_SECONDS)].sum() for day in study.days])
+    print(f"Rooms are occupied for {occupied / 60:.0f} minutes a day.\n")
+    print_occupancy(without_voice | with_voice)
+    print_people(with_voice)
 
 
 if __name__ == "__main__":

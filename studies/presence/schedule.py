@@ -31,7 +31,7 @@ FLAT_PHONE_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class Activity:
+class Pastime:
     """The mean time between one person's movements that a sensor sees, and their utterances."""
 
     name: str
@@ -39,16 +39,16 @@ class Activity:
     speech_gap_seconds: float
 
 
-PASSING = Activity("passing through", 10, inf)
-CHORES = Activity("chores", 30, 600)
-MEAL = Activity("meal", 240, 40)
-CHAT = Activity("chat", 600, 30)
-PLAY = Activity("play", 120, 90)
-STORY = Activity("reading aloud", 900, 40)
-READING = Activity("silent reading", 900, 1800)
-WATCHING = Activity("watching television", 900, 300)
-GOOD_NIGHT = Activity("saying good night", 20, 20)
-SLEEP = Activity("sleep", 1800, inf)
+PASSING = Pastime("passing through", 10, inf)
+CHORES = Pastime("chores", 30, 600)
+MEAL = Pastime("meal", 240, 40)
+CHAT = Pastime("chat", 600, 30)
+PLAY = Pastime("play", 120, 90)
+STORY = Pastime("reading aloud", 900, 40)
+READING = Pastime("silent reading", 900, 1800)
+WATCHING = Pastime("watching television", 900, 300)
+GOOD_NIGHT = Pastime("saying good night", 20, 20)
+SLEEP = Pastime("sleep", 1800, inf)
 
 PLAN = [
     ("07:00", "07:20", KITCHEN, CHORES, [MAN]),
@@ -91,7 +91,7 @@ class Stay:
     start: float
     end: float
     room: str
-    activity: Activity
+    pastime: Pastime
     person: str
 
 
@@ -124,8 +124,8 @@ class Day:
         self._times: dict[str, float] = {}
         self._straggles: dict[tuple[str, str], float] = {}
         self.stays = [
-            Stay(self._time_of(person, start), self._time_of(person, end), room, activity, person)
-            for start, end, room, activity, people in PLAN
+            Stay(self._time_of(person, start), self._time_of(person, end), room, pastime, person)
+            for start, end, room, pastime, people in PLAN
             for person in people
         ]
         clock, room, person, seconds = GOOD_NIGHT_PLAN
@@ -143,7 +143,7 @@ class Day:
             for stay in self.stays
             for time in (
                 stay.start,
-                *self._during(stay, stay.activity.motion_gap_seconds),
+                *self._during(stay, stay.pastime.motion_gap_seconds),
                 stay.end,
             )
         )
@@ -175,20 +175,20 @@ class Day:
 
     def _talk(self) -> Iterator[Talk]:
         for stay in self.stays:
-            for time in self._during(stay, stay.activity.speech_gap_seconds):
+            for time in self._during(stay, stay.pastime.speech_gap_seconds):
                 company = [
                     other.person
                     for other in self.stays
                     if other.room == stay.room
                     and other.start < time < other.end
                     and other.person != stay.person
-                    and other.activity.speech_gap_seconds < inf
+                    and other.pastime.speech_gap_seconds < inf
                 ]
                 if not company:
                     yield Talk(time, stay.room, (stay.person,))
                 elif self._random.random() < 1 / TURNS:
                     yield Talk(time, stay.room, (stay.person, self._random.choice(company)))
-            if stay.activity is not SLEEP and stay.person != GUEST:
+            if stay.pastime is not SLEEP and stay.person != GUEST:
                 for time in self._during(stay, COMMAND_GAP_SECONDS):
                     yield Talk(time, stay.room, (stay.person,), is_command=True)
 

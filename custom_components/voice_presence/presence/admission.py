@@ -28,13 +28,8 @@ ON_TRIAL_SECONDS = 120.0
 
 def stranger_window_seconds(settings: RoomSettings, *, is_enrolled: bool) -> float:
     """Return the user's time, or else the one that suits the home."""
-    if settings.stranger_window_seconds is not None:
-        return settings.stranger_window_seconds
-    return (
-        ENROLLED_STRANGER_WINDOW_SECONDS
-        if is_enrolled
-        else DEFAULT_TIMES["stranger_window_seconds"]
-    )
+    automatic_seconds = ENROLLED_STRANGER_WINDOW_SECONDS if is_enrolled else None
+    return settings.seconds("stranger_window_seconds", automatic_seconds)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -165,6 +165,7 @@ class Home:
         return asdict(settings) | {
             "motion_hold_seconds": occupancy.motion_hold_seconds(settings),
             "speech_hold_seconds": occupancy.speech_hold_seconds(settings),
+            "child_vacancy_seconds": occupancy.child_vacancy_seconds(settings),
             "stranger_window_seconds": stranger_window_seconds(
                 settings, is_enrolled=self._is_enrolled
             ),

@@ -20,7 +20,7 @@ class RoomSettings:
     """An overheard stranger is accepted this long after motion, a command or a member's speech."""
     media_child_window_seconds: float = 120
     """Over a programme, a child's name is believed this long after motion."""
-    child_vacancy_seconds: float = 300
+    child_vacancy_seconds: float | None = None
     """A child stays present this long after the room clears."""
     child_company_seconds: float = 600
     """A child who was last heard with an adult stays present this long."""
@@ -31,12 +31,27 @@ class RoomSettings:
     sensor_grace_seconds: float = 120
     """An unavailable sensor keeps its last state this long."""
 
+    def seconds(self, name: str, automatic_seconds: float | None = None) -> float:
+        """Return the time that the user has set, or else what the rules chose, or the default."""
+        choices = (getattr(self, name), automatic_seconds, DEFAULT_TIMES[name])
+        return next(seconds for seconds in choices if seconds is not None)
 
-AUTOMATIC_TIMES = ("motion_hold_seconds", "speech_hold_seconds", "stranger_window_seconds")
+
+AUTOMATIC_TIMES = (
+    "motion_hold_seconds",
+    "speech_hold_seconds",
+    "stranger_window_seconds",
+    "child_vacancy_seconds",
+)
 """The times that the rules adapt by themselves, unless the user has set them."""
 
 DEFAULT_TIMES: dict[str, float] = asdict(
-    RoomSettings(motion_hold_seconds=120, speech_hold_seconds=300, stranger_window_seconds=1800)
+    RoomSettings(
+        motion_hold_seconds=120,
+        speech_hold_seconds=300,
+        stranger_window_seconds=1800,
+        child_vacancy_seconds=300,
+    )
 )
 """Every time that a user can set, with the value that a new room starts from."""
 

@@ -4,16 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .doors import SETTLE_SECONDS, Doors
-from .habits import Habit
-from .model import DEFAULT_TIMES, FOREVER, NEVER, Cause, Readings, RoomSettings
+from .habits import Habits
+from .model import FOREVER, NEVER, Cause, Readings, RoomSettings
 from .occupants import Occupant, Placement
 from .sensors import Sensors
 
 LEAVING_SECONDS = 30.0
 """How long a room waits for a sign of life once somebody is known to have left it."""
-MOTION_HOLD_BOUNDS_SECONDS = (60, 900)
-SPEECH_HOLD_BOUNDS_SECONDS = (300, 1500)
-"""Nobody leaves without passing the motion sensor, so this one may be the longer."""
 
 type Hold = tuple[float, Cause]
 """Until when something holds a sensor on, and what."""
@@ -25,39 +22,49 @@ class Occupancy:
 
     motion: Sensors = field(default_factory=Sensors)
     doors: Doors = field(default_factory=Doors)
-    after_motion: Habit = field(default_factory=Habit)
-    after_speech: Habit = field(default_factory=Habit)
-    last_sign: tuple[float, bool] = (NEVER, False)
-    """When the last sure sign of life ended, and whether it was speech."""
+    habits: Habits = field(default_factory=Habits)
     floor: Hold = (NEVER, Cause.MOTION)
     """The room stays occupied until then, for somebody who is no longer on its roster."""
     cleared_at: float = NEVER
     spent_until: float = NEVER
     """The room has cleared since the signs up to this time, so they cannot fill it again."""
+    is_sure_to_empty: bool = False
+    """Whether its clearing rests on more than a time-out: a door, or the end of a bustle."""
 
     def motion_hold_seconds(self, settings: RoomSettings) -> float:
         """Return the user's time, or else the learned one, or else the default."""
-        return _first(settings.motion_hold_seconds, self.after_motion, "motion_hold_seconds")
+        return settings.seconds("motion_hold_seconds", self.habits.after_motion.hold_seconds)
 
     def speech_hold_seconds(self, settings: RoomSettings) -> float:
         """Return the hold after a command or a member's speech that no motion has followed."""
-        return _first(settings.speech_hold_seconds, self.after_speech, "speech_hold_seconds")
+        return settings.seconds("speech_hold_seconds", self.habits.after_speech.hold_seconds)
+
+    def child_vacancy_seconds(self, settings: RoomSettings) -> float:
+        """Return how long a child outlasts the room's clearing, which may be a mistake."""
+        return settings.seconds(
+            "child_vacancy_seconds", LEAVING_SECONDS if self.is_sure_to_empty else None
+        )
 
     def update(self, readings: Readings, now: float) -> None:
         """Take the states of the motion sensors and the doors."""
         was_moving = bool(self.motion.on)
         self.doors.update(readings.doors, now)
         self.motion.update(readings.motion, now)
-        if self.motion.on and not was_moving:
-            self._learn(now)
-        if was_moving or self.motion.on:
-            self.last_sign = (now, False)
+        if was_moving:
+            self.habits.note_motion(now)
+        elif self.motion.on:
+            self._end_pause(now, is_speech=False)
 
     def note_speech(self, at: float) -> None:
         """Learn from speech that surely came from a person."""
-        if not self.motion.on and at > self.last_sign[0]:
-            self._learn(at)
-            self.last_sign = (at, True)
+        if self.motion.working and not self.motion.on and at > self.habits.sign_at:
+            self._end_pause(at, is_speech=True)
+
+    def fill(self, heard_at: float) -> None:
+        """Note that the room is occupied, and how much its clearing will mean."""
+        self.is_sure_to_empty = heard_at <= max(self.motion.ended_at, self.doors.passed_at) and (
+            self.doors.were_left_by(self.motion) or self.habits.has_bustle_ended
+        )
 
     def clear(self, hold: Hold, heard_at: float) -> None:
         """Note that a hold has run out, so that a longer one cannot bring its signs back."""
@@ -103,29 +110,20 @@ class Occupancy:
         return max((self.cleared_at, Cause.MOTION), *holds)
 
     def _timed_holds(self, occupants: list[Occupant], settings: RoomSettings) -> Iterator[Hold]:
-        if self.motion.ended_at > self.spent_until:
-            yield self.motion.ended_at + self.motion_hold_seconds(settings), Cause.MOTION
-        usual_seconds = _first(settings.speech_hold_seconds, Habit(), "speech_hold_seconds")
+        moved_at = self.motion.ended_at
+        if moved_at > self.spent_until:
+            yield moved_at + self.motion_hold_seconds(settings), Cause.MOTION
+        # A learned hold after motion already allows for the talk that came before it.
+        is_learned = self.habits.after_motion.hold_seconds is not None and (
+            settings.motion_hold_seconds is settings.speech_hold_seconds is None
+        )
+        since = max(self.spent_until, moved_at if is_learned else NEVER)
         for each in occupants:
-            if each.heard_at > self.spent_until:
-                yield each.heard_at + usual_seconds, Cause.SPEECH
-            if each.sure.at > max(self.spent_until, self.motion.ended_at) and self.motion.working:
+            if each.heard_at > since:
+                yield each.heard_at + settings.seconds("speech_hold_seconds"), Cause.SPEECH
+            if each.sure.at > max(self.spent_until, moved_at) and self.motion.working:
                 yield each.sure.at + self.speech_hold_seconds(settings), Cause.SPEECH
 
-    def _learn(self, now: float) -> None:
-        began_at, is_after_speech = self.last_sign
-        if began_at == NEVER or not self.motion.working:
-            return
-        may_be_arrival = self.doors.contacts.started_at > began_at
-        habit, bounds = (
-            (self.after_speech, SPEECH_HOLD_BOUNDS_SECONDS)
-            if is_after_speech
-            else (self.after_motion, MOTION_HOLD_BOUNDS_SECONDS)
-        )
-        habit.add(now - began_at, bounds, may_be_arrival=may_be_arrival)
-
-
-def _first(set_seconds: float | None, habit: Habit, name: str) -> float:
-    if set_seconds is not None:
-        return set_seconds
-    return habit.hold_seconds or DEFAULT_TIMES[name]
+    def _end_pause(self, now: float, *, is_speech: bool) -> None:
+        may_be_arrival = self.doors.contacts.started_at > self.habits.sign_at
+        self.habits.end_pause(now, is_speech=is_speech, may_be_arrival=may_be_arrival)

@@ -72,6 +72,7 @@ class RoomPresence:
         hold = self.hold()
         if now < hold[0]:
             self.occupied_since = min(self.occupied_since, now)
+            occupancy.fill(self.roster.heard_at)
         elif self.occupied_since < FOREVER:
             self.occupied_since = FOREVER
             occupancy.clear(hold, self.roster.heard_at)
@@ -167,8 +168,7 @@ class RoomPresence:
         """Forget everybody and every hold. What was learned stays."""
         self.roster, self.occupied_since = Roster(), FOREVER
         self.occupancy.motion.disregard()
-        self.occupancy.floor, self.occupancy.last_sign = NOT_HELD, (NEVER, False)
-        self.occupancy.spent_until = NEVER
+        self.occupancy.floor, self.occupancy.spent_until = NOT_HELD, NEVER
 
     def _is_shut_in(self) -> bool:
         return self.occupied_since < FOREVER and self.occupancy.is_shut_in(

@@ -154,7 +154,7 @@ class Stays:
 
     @property
     def _vacancy_ends_at(self) -> float:
-        return self.clears_at + self.settings.child_vacancy_seconds
+        return self.clears_at + self.occupancy.child_vacancy_seconds(self.settings)
 
     def _heard(self, remark: Remark) -> Hold:
         if remark.is_sure and self.occupancy.is_behind_doors(remark.began_at):

@@ -8,6 +8,7 @@ from harness.addon import AddonProcess
 from harness.client import enroll, request
 from harness.usage import processor_seconds
 from wyoming_voice_presence.household.members import MAX_MEMBERS
+from wyoming_voice_presence.protocol.requests import ListMembers
 from wyoming_voice_presence.training.manifest import LabelledClip
 
 from .rig import Rig, on_one_core
@@ -26,7 +27,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
         for clips in others:
             await enroll(addon, clips)
         yield await _enroll(addon, f"the {MAX_MEMBERS}th member", last)
-        members = (await request(addon, "list-members"))["members"]
+        members = (await request(addon, ListMembers()))["members"]
     size = f"{len(members)} members, {sum(len(member['samples']) for member in members)} samples"
     yield await _start(addon, size, TARGET_START_SECONDS)
     shutil.rmtree(rig.folder / "addon/household/derived")

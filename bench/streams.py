@@ -5,14 +5,15 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
-from wyoming.event import Event
+from wyoming.ping import Ping
 
 from harness.addon import AddonProcess
-from harness.client import at_once, connected, enroll, in_real_time, read_until, stream
+from harness.client import at_once, connected, enroll, in_real_time, stream
 from harness.sounds import repeated
 from harness.usage import memory_mb, processor_seconds
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.audio.pcm import to_pcm16
+from wyoming_voice_presence.protocol.messages import Configure, Room, Sources
 
 from .rig import Rig, on_one_core
 from .table import Row
@@ -70,7 +71,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
         for name, seconds in (("10 s", 10), ("10 min", 600)):
             chunks = at_once(to_pcm16(sounds.talk(seconds)))
             before = processor_seconds(pid)
-            await stream(addon, "recording", "Study", chunks)
+            await stream(addon, "recording", "Room 0", chunks)
             speed = seconds / (processor_seconds(pid) - before)
             yield Row(f"A recording of {name} over Wyoming", f"{speed:.0f}x real time")
 
@@ -86,18 +87,17 @@ async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
     """Stream every room in real time, in the chunks of a Wyoming microphone."""
     audio = {f"Room {n}": in_real_time(to_pcm16(room)) for n, room in enumerate(rooms)}
     async with connected(addon) as control:
-        control.push(Event("configure", {"rooms": [{"id": name, "name": name} for name in audio]}))
+        await control.configure(Configure(rooms=[Room(id=name, name=name) for name in audio]))
         began, before = time.monotonic(), processor_seconds(addon.pid)
         verdicts = await asyncio.gather(
             *(stream(addon, "overheard", name, chunks) for name, chunks in audio.items())
         )
         share = (processor_seconds(addon.pid) - before) / (time.monotonic() - began)
-        control.push(Event("ping"))
-        dropped = {
-            source["id"]: source["dropped_seconds"]
-            for event in await read_until(control, "pong")
-            if event.type == "sources"
-            for source in event.data["sources"]
-        }
+        control.link.push(Ping().event())
+        dropped: dict[str, float] = {}
+        while (event := await control.receive()).type != "pong":
+            if event.type == Sources.TYPE:
+                sources = Sources.from_event(event).sources
+                dropped |= {source.id: source.dropped_seconds for source in sources}
     assert dropped.keys() >= audio.keys()
     return _Run(share, [verdict for room in verdicts for verdict in room], sum(dropped.values()))

@@ -1,82 +1,54 @@
-"""A Wyoming client of the add-on."""
+"""Requests and audio for an add-on process, through the add-on's own client."""
 
 import asyncio
 import math
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-from wyoming.audio import AudioChunk, AudioStop
-from wyoming.event import Event
-
-from wyoming_voice_presence.protocol.framing import Link
-from wyoming_voice_presence.protocol.messages import PROTOCOL
+from wyoming_voice_presence.protocol.client import Client
+from wyoming_voice_presence.protocol.messages import Kind, StartAudio, VerdictReport
+from wyoming_voice_presence.protocol.records import Message
+from wyoming_voice_presence.protocol.requests import Enroll
 from wyoming_voice_presence.training.manifest import LabelledClip
 
-from . import HOST, PATIENCE_SECONDS, HarnessError
+from . import PATIENCE_SECONDS
 from .addon import AddonProcess
 from .assist import CHUNK_BYTES, FORMAT
 
 _FILE_CHUNK_BYTES = 160_000
 
 
-@asynccontextmanager
-async def connected(addon: AddonProcess) -> AsyncIterator[Link]:
+def connected(addon: AddonProcess) -> AbstractAsyncContextManager[Client]:
     """Open a connection with the main token."""
-    link = await Link.connect(HOST, addon.port)
-    try:
-        link.push(Event("hello", {"token": addon.token, "protocol": PROTOCOL}))
-        await read_until(link, "welcome")
-        yield link
-    finally:
-        link.abort()
-
-
-async def read_until(link: Link, event_type: str) -> list[Event]:
-    """Return the events up to and including one of this type."""
-    events: list[Event] = []
-    while not events or events[-1].type != event_type:
-        if (event := await link.read(PATIENCE_SECONDS)) is None:
-            raise ConnectionResetError("the add-on hung up")
-        if event.type == "error":
-            raise HarnessError(f"{event.data['code']}: {event.data['text']}")
-        events.append(event)
-    return events
+    return Client.connect(addon.uri, addon.token or "", patience_seconds=PATIENCE_SECONDS)
 
 
 async def request(
-    addon: AddonProcess, kind: str, files: Iterable[LabelledClip] = (), **fields: object
-) -> Any:
+    addon: AddonProcess, message: Message, clips: Iterable[LabelledClip] = ()
+) -> dict[str, Any]:
     """Return the result of a household request."""
-    async with connected(addon) as link:
-        for file in files:
-            await link.send(Event("file", {"name": file.path.name}, file.path.read_bytes()))
-        link.push(Event(kind, fields))
-        return (await read_until(link, "result"))[-1].data
+    files = ((clip.path.name, clip.path.read_bytes()) for clip in clips)
+    async with connected(addon) as client:
+        return (await client.request(message, files)).data
 
 
-async def enroll(addon: AddonProcess, clips: Sequence[LabelledClip]) -> Any:
+async def enroll(addon: AddonProcess, clips: Sequence[LabelledClip]) -> dict[str, Any]:
     """Enrol a speaker of the corpus from these clips of theirs."""
-    name, speaker_class = clips[0].speaker, clips[0].label
-    return await request(addon, "enroll", clips, name=name, speaker_class=speaker_class)
+    return await request(addon, Enroll(name=clips[0].speaker, speaker_class=clips[0].label), clips)
 
 
 async def stream(
     addon: AddonProcess, kind: str, room: str, chunks: AsyncIterable[bytes]
 ) -> list[dict[str, Any]]:
     """Send 16-bit audio, and return its verdicts."""
-    async with connected(addon) as link, asyncio.TaskGroup() as tasks:
-        reading = tasks.create_task(_verdicts(link))
-        start = dict(zip(("rate", "width", "channels"), FORMAT, strict=True))
-        link.push(Event("audio-start", {**start, "kind": kind, "room": room, "source": room}))
-        async for pcm in chunks:
-            await link.send(AudioChunk(*FORMAT, pcm).event())
-        await link.send(AudioStop().event())
-    return reading.result()
-
-
-async def _verdicts(link: Link) -> list[dict[str, Any]]:
-    return [event.data for event in await read_until(link, "done") if event.type == "verdict"]
+    rate, width, channels = FORMAT
+    start = StartAudio(
+        rate=rate, width=width, channels=channels, kind=Kind(kind), room=room, source=room
+    )
+    async with connected(addon) as client:
+        events = client.stream(start, chunks)
+        return [event.data async for event in events if event.type == VerdictReport.TYPE]
 
 
 async def at_once(pcm: bytes) -> AsyncIterator[bytes]:

@@ -65,9 +65,9 @@ def write_options(data_dir, **changes):
 
 
 @contextmanager
-def container(entry_point, data_dir, *arguments, supervisor=None, env=(), cwd=None):
+def container(entry_point, data_dir, *arguments, supervisor=None, env=None, cwd=None):
     """Run the entry point on loopback ports, from the moment that it is ready or has ended."""
-    env = dict(env)
+    env = {"PYTHONPATH": str(ADDON)} if env is None else dict(env)
     if supervisor:
         arguments += (f"--supervisor=http://{HOST}:{supervisor.server_port}",)
         env["SUPERVISOR_TOKEN"] = TOKEN

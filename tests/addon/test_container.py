@@ -1,5 +1,6 @@
 """The image's entry point and health check, as real processes."""
 
+import json
 import signal
 import socket
 import subprocess
@@ -56,6 +57,20 @@ def test_damaged_options_get_one_clear_line(tmp_path, options):
         assert addon.process.wait() == 1
         [line] = addon.log().splitlines()
         assert "Cannot read the options in" in line
+
+
+@pytest.mark.parametrize(
+    ("added", "state"), [({}, "failed"), ({"speaker_model": False}, "off")], ids=["0.1.0", "off"]
+)
+def test_the_speaker_model_is_tried_unless_an_option_turns_it_off(tmp_path, added, state):
+    options = {"engine": "fused", "caution": "normal", "log_level": "info"}
+    (tmp_path / "options.json").write_text(json.dumps(options | added))
+    (tmp_path / "speaker-model.onnx").write_text("no model")
+    with (
+        Supervisor() as supervisor,
+        container(ENTRY_POINT, tmp_path, supervisor=supervisor) as addon,
+    ):
+        assert f"speaker model {state}" in addon.log()
 
 
 def test_on_its_own_the_page_needs_the_token(tmp_path):

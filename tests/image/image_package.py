@@ -29,5 +29,5 @@ def test_it_classifies_and_serves_its_page(command, tmp_path):
         classify = ["classify", "--json", "--engine", engine, *clips]
         lines = output_of(command, *classify, cwd=tmp_path, env={"HOME": tmp_path}).splitlines()
         assert [json.loads(line)["speaker_class"] for line in lines] == ["male", "child"]
-    with container([command, "serve"], tmp_path / "data", cwd=tmp_path) as addon:
+    with container([command, "serve"], tmp_path / "data", env={}, cwd=tmp_path) as addon:
         assert addon.page_status() == addon.page_status("static/main.js") == 200

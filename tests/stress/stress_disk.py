@@ -7,13 +7,15 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from wyoming.event import Event
 
 from harness import HarnessError
 from harness.addon import AddonProcess
-from harness.client import at_once, connected, enroll, read_until, request, stream
+from harness.client import at_once, connected, enroll, request, stream
 from harness.waiting import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
+from wyoming_voice_presence.protocol.errors import Refused
+from wyoming_voice_presence.protocol.messages import Configure, Room
+from wyoming_voice_presence.protocol.requests import Export, Forget, ListMembers, Rename, Undo
 
 PAGE_BYTES = 4096
 
@@ -54,7 +56,7 @@ def read_only(disk):
 
 
 async def members(addon):
-    return (await request(addon, "list-members"))["members"]
+    return (await request(addon, ListMembers()))["members"]
 
 
 async def who_speaks(addon, clip):
@@ -72,15 +74,16 @@ async def test_changes_are_refused_clearly_and_the_rest_goes_on(addon, disk, sou
             for change in (
                 lambda: enroll(addon, newcomer),
                 lambda: enroll(addon, known[5:8]),
-                lambda: request(addon, "rename", member=name, name="Zoë"),
-                lambda: request(addon, "forget", member=name),
-                lambda: request(addon, "undo"),
+                lambda: request(addon, Rename(member=name, name="Zoë")),
+                lambda: request(addon, Forget(member=name)),
+                lambda: request(addon, Undo()),
             ):
-                with pytest.raises(HarnessError, match=f"^storage: .*{cause}"):
+                with pytest.raises(Refused, match=cause) as refusal:
                     await change()
+                assert refusal.value.code == "storage"
                 assert await members(addon) == before
             assert await who_speaks(addon, known[0]) == name
-            await request(addon, "export")
+            await request(addon, Export())
         await enroll(addon, newcomer)
     async with addon.running():
         *earlier, added = sorted(
@@ -119,7 +122,7 @@ async def test_the_disk_may_fill_at_any_point_of_an_enrolment(addon, disk, sound
                 try:
                     await enroll(addon, sounds.people[2][:2])
                     break
-                except HarnessError as error:
+                except Refused as error:
                     assert cause in str(error)  # noqa: PT017
             assert await members(addon) == before
             assert shutil.disk_usage(disk).used == used, "a refused voice must not stay on the disk"
@@ -133,14 +136,11 @@ async def test_listening_off_is_stored_once_the_disk_is_mended(addon, disk, soun
     async def has_warned():
         return "Listening" in addon.log
 
-    async with addon.running(), connected(addon) as link:
+    async with addon.running(), connected(addon) as client:
         with broken(disk):
-            link.push(
-                Event("configure", {"rooms": [{"id": "1", "name": "Hall", "listening": False}]})
-            )
-            await read_until(link, "members")
+            await client.configure(Configure(rooms=[Room(id="1", name="Hall", listening=False)]))
             await until(has_warned, what="a warning")
     async with addon.running():
-        with pytest.raises(ExceptionGroup) as refusal:
+        with pytest.raises(Refused) as refusal:
             await who_speaks(addon, sounds.people[0][0])
-    assert refusal.group_contains(HarnessError, match="not_listening")
+    assert refusal.value.code == "not_listening"

@@ -17,6 +17,7 @@ from harness.devices import Camera
 from harness.processes import free_port
 from harness.waiting import until
 from tests.corpus import voice
+from wyoming_voice_presence.protocol.requests import Forget, ListMembers
 
 SHARES = {"add-on": 40, "Home Assistant": 12, "microphone": 16, "camera": 16, "send": 16}
 ROOMS = {"microphone": "kitchen", "camera": "bedroom", "send": "living_room"}
@@ -92,7 +93,7 @@ async def every_room_hears_again(hass):
 
 
 async def samples_by_member(addon):
-    listing = await request(addon, "list-members")
+    listing = await request(addon, ListMembers())
     assert listing["problems"] == []
     return {member["name"]: member["samples"] for member in listing["members"]}
 
@@ -152,7 +153,7 @@ async def test_everything_recovers_and_no_member_is_lost(house, sounds, pytestco
                 assert "add-on" in burst, outcome
                 killed["(enrolments cut short)"] += 1
             if enrolled:
-                await request(addon, "forget", member=guest[0].speaker)
+                await request(addon, Forget(member=guest[0].speaker))
             print(f"{', '.join(burst)}: every room heard again after {recoveries[-1]:.1f} s")
 
         await house.satellites["kitchen"].command(voice("woman")[1])

@@ -14,6 +14,7 @@ from harness.sounds import repeated
 from harness.usage import memory_mb, processor_seconds
 from harness.waiting import until
 from wyoming_voice_presence.audio.pcm import to_pcm16
+from wyoming_voice_presence.protocol.requests import Forget
 from wyoming_voice_presence.web.app import TOKEN_HEADER
 
 HOUR_SECONDS = 3600
@@ -57,13 +58,13 @@ async def hourly_life(house, sounds, hour):
     clips = sounds.people[hour % 6]
     await house.satellites["kitchen"].command(clips[hour % len(clips)].path)
     visit = to_pcm16(sounds.speech[hour % len(sounds.speech)])
-    await stream(addon, "recording", f"Passing room {hour}", at_once(visit))
+    await stream(addon, "recording", "Bedroom", at_once(visit))
     page = f"http://{HOST}:{addon.web_port}/api/utterances"
     async with aiohttp.request("GET", page, headers={TOKEN_HEADER: addon.token}) as response:
         assert await response.json()
     if hour % 6 == 0:
         guest = (await enroll(addon, sounds.people[5][:5]))["member"]
-        await request(addon, "forget", member=guest)
+        await request(addon, Forget(member=guest))
 
 
 async def test_memory_is_flat_and_nothing_leaks(house, sounds, pytestconfig):

@@ -49,17 +49,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("set-person", _set_person, "name", "person")
     add("delete-sample", _delete_sample, "name", "sample_id")
     add("forget", _forget, "name")
-    add("undo", _undo)
+    for name, action in (("undo", _undo), ("redo", _redo)):
+        change = add(name, action).add_argument("change", metavar="CHANGE", nargs="?")
+        change.help = "its id, from `history` (default: the last one)"
+    add("history", _history)
     add("export", _export, "file")
     add("import", _import, "file")
     add("discard-damaged", _discard_damaged)
+    add("discard-unlisted", _discard_unlisted)
 
 
 def run(args: argparse.Namespace) -> int:
     """Carry out the action and print what it did."""
     from ..household.household import Household
 
-    print(args.action(Household(args.data_dir, options.engine_from(args)), args))
+    household = Household(args.data_dir, options.engine_from(args), read_only=True)
+    print(args.action(household, args))
     return 0
 
 
@@ -80,6 +85,7 @@ def _summary(member: dict[str, Any]) -> str:
         f"{member['speech_seconds']:.0f} s of speech",
         member["needs_samples"] and "needs more samples",
         member["sounds_like"] and f"sounds like {member['sounds_like']}",
+        member["sounds_like_child"] and "sounds like a child",
     )
     return f"{member['name']}: {', '.join(filter(None, facts))}"
 
@@ -98,18 +104,18 @@ def _samples(household: "Household", args: argparse.Namespace) -> str:
 
 def _rename(household: "Household", args: argparse.Namespace) -> str:
     """Rename a member, who keeps their samples."""
-    return f"Renamed to {household.update(args.name, new_name=args.new_name).name!r}."
+    return f"Renamed to {household.update(args.name, new_name=args.new_name).member.name!r}."
 
 
 def _set_class(household: "Household", args: argparse.Namespace) -> str:
     """Change a member's class."""
-    member = household.update(args.name, speaker_class=args.speaker_class)
+    member = household.update(args.name, speaker_class=args.speaker_class).member
     return f"The class of {member.name!r} is now {member.speaker_class}."
 
 
 def _set_person(household: "Household", args: argparse.Namespace) -> str:
     """Link a member to a Home Assistant person entity, or with '' to none."""
-    member = household.update(args.name, person=args.person)
+    member = household.update(args.name, person=args.person).member
     return f"{member.name!r} is linked to {member.person or 'no person'}."
 
 
@@ -125,8 +131,24 @@ def _forget(household: "Household", args: argparse.Namespace) -> str:
 
 
 def _undo(household: "Household", args: argparse.Namespace) -> str:
-    """Take back the last change."""
-    return f"Undone: {household.undo()}."
+    """Take back a change. `redo` makes it again."""
+    return str(household.undo_change(args.change))
+
+
+def _redo(household: "Household", args: argparse.Namespace) -> str:
+    """Make an undone change again."""
+    return str(household.redo_change(args.change))
+
+
+def _history(household: "Household", args: argparse.Namespace) -> str:
+    """List what can be undone and redone, newest first, and what that would do."""
+    index = household.snapshot.index
+    lines = (
+        f"{verb} {change.id}  {change.text}: {' '.join(map(str, change.effects))}"
+        for verb, changes in (("undo", index.done), ("redo", index.undone))
+        for change in reversed(changes)
+    )
+    return "\n".join(lines) or "There is nothing to undo or redo."
 
 
 def _export(household: "Household", args: argparse.Namespace) -> str:
@@ -146,16 +168,20 @@ def _export(household: "Household", args: argparse.Namespace) -> str:
 
 
 def _import(household: "Household", args: argparse.Namespace) -> str:
-    """Add the members of an export."""
+    """Add the members and samples of an export."""
     try:
         with Path(args.file).open("rb") as file:
-            names = household.import_from(file)
+            return str(household.import_archive(file))
     except OSError as error:
         raise VoicePresenceError(f"cannot read {args.file}: {error.strerror}") from error
-    return f"Imported {', '.join(map(repr, names)) or 'nobody'}."
 
 
 def _discard_damaged(household: "Household", args: argparse.Namespace) -> str:
-    """Delete the damaged files that were set aside."""
+    """Delete damaged indexes and the files that were set aside. No clip is deleted."""
     household.discard_damaged()
     return "No damaged files are set aside now."
+
+
+def _discard_unlisted(household: "Household", args: argparse.Namespace) -> str:
+    """Delete the clips that the index does not list. This cannot be undone."""
+    return f"Unlisted clips deleted: {household.discard_unlisted()}."

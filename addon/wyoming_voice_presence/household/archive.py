@@ -11,12 +11,13 @@ from typing import BinaryIO
 
 from . import formats
 from .errors import HouseholdError
-from .formats import DamagedError, Index, NewerFormatError
+from .formats import DamagedError, NewerFormatError
+from .history import Index
 from .members import Roster
 
 _MAX_INDEX_BYTES = 256 * 1024
 MAX_ARCHIVE_BYTES = 64 * 1024 * 1024
-"""More than the export of a household that is at every limit."""
+"""More than the export of a household that is at every limit. It holds for every way in."""
 
 _INDEX_NAME = "index.json"
 # The end of a zip: where zip64 would announce itself, the end mark, and the size of the listing.
@@ -98,7 +99,9 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except _UNREADABLE as error:
-        raise HouseholdError("bad_archive", f"cannot import this file: {error}") from error
+        raise HouseholdError(
+            "bad_archive", f"cannot import this file: {error}", cause=str(error)
+        ) from error
 
 
 def _clip_name(clip_id: str) -> str:

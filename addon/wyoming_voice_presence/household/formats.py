@@ -1,9 +1,12 @@
 """The bytes of the index and of clips. Every later release must read what this one writes."""
 
 import hashlib
+import io
 import json
-import struct
-from dataclasses import asdict, dataclass
+import re
+import wave
+from dataclasses import asdict, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,15 +15,15 @@ import voluptuous as vol
 from ..audio import SAMPLE_RATE_HZ, Samples
 from ..audio.pcm import to_pcm16
 from .errors import HouseholdError
+from .history import WORDING, Change, Index
 from .members import MAX_SAMPLES, Clip, Member, Roster, clean_class, clean_name, clean_person
 
-FORMAT = 1
-UNDO_STEPS = 10
+FORMAT = 2
 MAX_CLIP_SECONDS = 30
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
-_WAV_HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
-MAX_CLIP_BYTES = _WAV_HEADER.size + 2 * SAMPLE_RATE_HZ * MAX_CLIP_SECONDS
+_WAV_HEADER_BYTES = 44
+MAX_CLIP_BYTES = _WAV_HEADER_BYTES + 2 * SAMPLE_RATE_HZ * MAX_CLIP_SECONDS
 
 _CLIP = {
     "id": vol.Match(r"[0-9a-f]{32}\Z"),
@@ -36,8 +39,19 @@ _MEMBER = {
     "clips": vol.All(list, vol.Length(max=MAX_SAMPLES), [vol.Schema(_CLIP, required=True)]),
 }
 _MEMBERS = [vol.Schema(_MEMBER, required=True)]
-_STEP = vol.Schema({"change": str, "members": _MEMBERS}, required=True)
-_INDEX = vol.Schema({"format": FORMAT, "members": _MEMBERS, "history": [_STEP]}, required=True)
+_CHANGE = {
+    "id": str,
+    "kind": vol.In(tuple(WORDING)),
+    "values": dict,
+    "before": _MEMBERS,
+    "after": _MEMBERS,
+}
+_CHANGES = [vol.Schema(_CHANGE, required=True)]
+_INDEX = vol.Schema(
+    {"format": FORMAT, "members": _MEMBERS, "done": _CHANGES, "undone": _CHANGES}, required=True
+)
+_STEPS_1 = [vol.Schema({"change": str, "members": _MEMBERS}, required=True)]
+_INDEX_1 = vol.Schema({"format": 1, "members": _MEMBERS, "history": _STEPS_1}, required=True)
 
 
 class DamagedError(Exception):
@@ -48,81 +62,50 @@ class NewerFormatError(Exception):
     """An index from a later release."""
 
 
-@dataclass(frozen=True)
-class Step:
-    """A change that can be undone, and the members as they were before it."""
-
-    change: str
-    before: Roster
-
-
-@dataclass(frozen=True)
-class Index:
-    """The members, and the changes that led to them, newest last."""
-
-    roster: Roster
-    history: tuple[Step, ...] = ()
-
-    @property
-    def clip_ids(self) -> set[str]:
-        """Return every clip that is in use or that undoing would bring back."""
-        return self.roster.clip_ids.union(*(step.before.clip_ids for step in self.history))
-
-    def changed(self, change: str, roster: Roster) -> "Index":
-        """Move on to a roster, remembering the way back."""
-        if roster == self.roster:
-            return self
-        return Index(roster, (*self.history, Step(change, self.roster))[-UNDO_STEPS:])
-
-
-EMPTY = Index(Roster())
-
-
 def encode_index(index: Index) -> bytes:
     """Return JSON that starts with a checksum of the rest, so its head tells versions apart."""
     content = {
         "format": FORMAT,
-        "members": [asdict(member) for member in index.roster],
-        "history": [
-            {"change": step.change, "members": [asdict(member) for member in step.before]}
-            for step in index.history
-        ],
+        "members": _encode_roster(index.roster),
+        "done": [_encode_change(change) for change in index.done],
+        "undone": [_encode_change(change) for change in index.undone],
     }
     return json.dumps({"checksum": _checksum(content), **content}).encode()
 
 
 def decode_index(data: bytes) -> Index:
-    """Check and read the result of `encode_index`."""
+    """Check and read an index of this release or an earlier one."""
     try:
         content = vol.Schema(dict)(json.loads(data))
         if content.pop("checksum", None) != _checksum(content):
             raise DamagedError("its checksum is wrong")
         if isinstance(version := content.get("format"), int) and version > FORMAT:
             raise NewerFormatError(f"it has format {version}: update Voice Presence to open it")
+        if version == 1:
+            return _decode_format_1(_INDEX_1(content))
         _INDEX(content)
-        history = (Step(step["change"], _roster(step["members"])) for step in content["history"])
-        return Index(_roster(content["members"]), tuple(history))
+        done, undone = (tuple(map(_decode_change, content[key])) for key in ("done", "undone"))
+        return Index(_decode_roster(content["members"]), done, undone)
     except (ValueError, RecursionError, vol.Invalid, HouseholdError) as error:
         raise DamagedError(str(error)[:200]) from error
 
 
 def encode_clip(samples: Samples) -> bytes:
     """Return a 16 kHz 16-bit mono WAV file. Audio past full scale is turned down, not clipped."""
-    pcm = to_pcm16(samples / np.abs(samples).max(initial=1.0))
-    return _wav_header(len(pcm)) + pcm
+    return _wav(to_pcm16(samples / np.abs(samples).max(initial=1.0)))
 
 
 def decode_clip(data: bytes, expected_id: str) -> Samples:
     """Check and read the result of `encode_clip`."""
-    header, pcm = data[: _WAV_HEADER.size], data[_WAV_HEADER.size :]
-    if clip_id(data) != expected_id or header != _wav_header(len(pcm)) or len(pcm) % 2:
+    pcm = data[_WAV_HEADER_BYTES:]
+    if clip_id(data) != expected_id or len(pcm) % 2 or data != _wav(pcm):
         raise DamagedError("it is not the clip that was enrolled")
     return np.frombuffer(pcm, "<i2").astype(np.float32) / np.float32(32768)
 
 
 def clip_seconds(data: bytes) -> float:
     """Return the length of the result of `encode_clip`."""
-    return (len(data) - _WAV_HEADER.size) / (2 * SAMPLE_RATE_HZ)
+    return (len(data) - _WAV_HEADER_BYTES) / (2 * SAMPLE_RATE_HZ)
 
 
 def clip_id(data: bytes) -> str:
@@ -130,13 +113,26 @@ def clip_id(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def _wav(pcm: bytes) -> bytes:
+    with wave.open(file := io.BytesIO(), "wb") as writer:
+        writer.setnchannels(1)
+        writer.setsampwidth(2)
+        writer.setframerate(SAMPLE_RATE_HZ)
+        writer.writeframes(pcm)
+    return file.getvalue()
+
+
 def _checksum(content: dict[str, Any]) -> str:
     return clip_id(json.dumps(content, sort_keys=True).encode())
 
 
-def _roster(members: list[dict[str, Any]]) -> Roster:
+def _encode_roster(roster: Roster) -> list[dict[str, Any]]:
+    return [asdict(member) for member in roster]
+
+
+def _decode_roster(entries: list[dict[str, Any]]) -> Roster:
     roster = Roster()
-    for entry in members:
+    for entry in entries:
         member = Member(
             id=entry["id"],
             name=clean_name(entry["name"]),
@@ -147,7 +143,27 @@ def _roster(members: list[dict[str, Any]]) -> Roster:
     return roster
 
 
-def _wav_header(pcm_bytes: int) -> bytes:
-    riff = (b"RIFF", _WAV_HEADER.size - 8 + pcm_bytes, b"WAVEfmt ", 16)
-    mono_pcm16 = (1, 1, SAMPLE_RATE_HZ, 2 * SAMPLE_RATE_HZ, 2, 16)
-    return _WAV_HEADER.pack(*riff, *mono_pcm16, b"data", pcm_bytes)
+def _encode_change(change: Change) -> dict[str, Any]:
+    rosters = {"before": _encode_roster(change.before), "after": _encode_roster(change.after)}
+    return {"id": change.id, "kind": change.kind, "values": dict(change.values), **rosters}
+
+
+def _decode_change(entry: dict[str, Any]) -> Change:
+    before, after = _decode_roster(entry["before"]), _decode_roster(entry["after"])
+    return Change(entry["id"], entry["kind"], entry["values"], before, after)
+
+
+def _decode_format_1(content: dict[str, Any]) -> Index:
+    """Read the index of 0.1.0, whose steps are a sentence and all the members before it."""
+    steps = content["history"]
+    rosters = [_decode_roster(each["members"]) for each in (*steps, content)]
+    done = []
+    for number, (step, (old, new)) in enumerate(zip(steps, pairwise(rosters), strict=True)):
+        # Reading writes nothing, so every process must come to the same id.
+        change_id = _checksum({"number": number, **step})[:8]
+        for kind, wording in WORDING.items():
+            pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>.+)", wording)
+            if words := re.fullmatch(pattern, step["change"]):
+                change = Change.between(old, new, kind, words.groupdict())
+                done.append(replace(change, id=change_id))
+    return Index(rosters[-1], tuple(done))

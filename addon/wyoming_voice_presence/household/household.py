@@ -1,42 +1,50 @@
 """The enrolled household: every change to it, and the voices that follow from it."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO
 
 from ..audio import Samples
 from ..classify.engines import Engine
-from ..voices.recognition import Sample, Voices, derive_sample
+from ..voices.recognition import Voices
+from ..voices.samples import Sample, make_sample
 from . import formats
 from .archive import Archive, write_archive
-from .errors import HouseholdError
-from .formats import DamagedError, Index, NewerFormatError
-from .members import Clip, Member, clean_class, clean_name, clean_person
+from .enrolling import Candidate, admit
+from .errors import HouseholdError, stop_if_cancelled
+from .formats import NewerFormatError
+from .history import Index
+from .loading import SnapshotLoader
+from .members import Clip, Member, Roster, clean_class, clean_name, clean_person
+from .merging import merge
 from .recordings import Recording, excerpt
-from .screening import screen
-from .snapshot import SKIP_REASONS, Enrolment, Snapshot
+from .results import Edit, Enrolment, Import, Reversal
+from .snapshot import Snapshot
 from .store import Store
-
-_LOGGER = logging.getLogger(__name__)
 
 
 class Household:
     """The members in a data folder, which several threads and processes may share.
 
-    Every method blocks. Only `snapshot` is safe on an event loop.
+    Every method blocks. Only `snapshot` is safe on an event loop. Setting a method's `cancel`
+    abandons it, up to the moment that it commits. With `read_only`, only a change writes, and
+    loading does not even fill the cache.
     """
 
-    def __init__(self, data_dir: Path, engine: Engine) -> None:
-        self._store = Store(data_dir)
+    def __init__(self, data_dir: Path, engine: Engine, *, read_only: bool = False) -> None:
+        self._store = Store(data_dir, engine.model_id)
         self._engine = engine
-        self._stamp: bytes | None = None
-        self.snapshot = Snapshot(engine, formats.EMPTY, {}, ())
-        """What was loaded last."""
+        self._loader = SnapshotLoader(self._store, engine, read_only=read_only)
         self.refresh()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """Return what was loaded last."""
+        return self._loader.snapshot
 
     @property
     def voices(self) -> Voices:
@@ -45,18 +53,11 @@ class Household:
 
     def refresh(self) -> Snapshot:
         """Load what another process changed. Trouble is reported in the snapshot, not raised."""
-        if (stamp := self._store.stamp()) != self._stamp:
-            try:
-                with self._store.locked():
-                    self._load({})
-            except FileNotFoundError:
-                self._publish(stamp, formats.EMPTY, {}, [])
-            except (OSError, NewerFormatError) as error:
-                # This may pass, so keep the members that are loaded, and try again next time.
-                kept, problems = self.snapshot, [str(self._failure("read", error))]
-                if problems != [*kept.problems]:
-                    self._publish(None, kept.index, kept.samples, problems)
-        return self.snapshot
+        return self._loader.refresh()
+
+    def clip_path(self, clip_id: str) -> Path:
+        """Return the WAV file of a sample in `snapshot`."""
+        return self._loader.paths.get(clip_id) or self._store.clips().place(clip_id)
 
     def enroll(
         self,
@@ -65,58 +66,67 @@ class Household:
         recordings: Sequence[Recording],
         *,
         person: str | None = None,
+        force: bool = False,
+        replace_oldest: bool = False,
+        cancel: Event | None = None,
     ) -> Enrolment:
         """Add the usable recordings to a member, who needs a class only if new."""
         self.refresh().roster.enrollee(name, speaker_class, person)
         now = datetime.now(UTC).strftime(formats.TIME_FORMAT)
-        files = [formats.encode_clip(excerpt(recording.samples)) for recording in recordings]
-        clips = [
-            Clip(formats.clip_id(data), now, recording.origin, formats.clip_seconds(data))
-            for data, recording in zip(files, recordings, strict=True)
-        ]
-        samples = dict(map(self._analyse, files))
-        reasons = screen([samples[clip.id] for clip in clips]) if clips else []
-        if all(reasons):
-            why = "; ".join(
-                f"{recording.label!r} has {SKIP_REASONS[str(reason)]}"
-                for recording, reason in zip(recordings, reasons, strict=True)
-            )
-            raise HouseholdError("no_usable_sample", f"nothing to enrol: {why or 'no audio'}")
+        candidates = []
+        for recording in recordings:
+            data = formats.encode_clip(excerpt(recording.samples))
+            clip = Clip(formats.clip_id(data), now, recording.origin, formats.clip_seconds(data))
+            candidates.append(Candidate(recording.label, clip, data, self._analyse(data, cancel)))
+        corrected = {each.clip.id for each in candidates if each.clip.origin == "correction"}
 
-        with self._changing(samples) as index:
-            roster = index.roster
-            before = roster.enrollee(name, speaker_class, person)
-            known = before.clip_ids
-            added, skipped = [], []
-            for recording, clip, data, reason in zip(
-                recordings, clips, files, reasons, strict=True
-            ):
-                if not reason:
-                    self._store.write_clip(data)  # A repeat mends a damaged clip.
-                if reason or clip.id in known:
-                    skipped.append((recording.label, reason or "duplicate"))
-                else:
-                    known.add(clip.id)
-                    added.append(clip)
-            member = before.with_clips(added)
-            corrected = {clip.id for clip in clips if clip.origin == "correction"}
-            change = f"Label an utterance as {member.name}" if corrected else f"Enrol {member.name}"
-            self._store.save(index.changed(change, roster.without_clips(corrected).put(member)))
+        with self._changing({each.clip.id: each.sample for each in candidates}) as snapshot:
+            before = snapshot.roster.enrollee(name, speaker_class, person)
+            member, skips = admit(
+                snapshot, before, candidates, force=force, replace_oldest=replace_oldest
+            )
+            index, change = snapshot.index.changed(
+                snapshot.roster.without_clips(corrected).put(member),
+                "correct" if corrected else "enroll",
+                member=member.name,
+            )
+            # A clip that the member has already is written too, which mends a damaged one.
+            files = [each.data for each in candidates if each.clip.id in member.clip_ids]
+            self._commit(snapshot, index, files, cancel)
+        described = self.snapshot.describe(member)
         return Enrolment(
             member=member,
-            added=len(added),
-            displaced=len(known) - len(member.clips),
-            skipped=skipped,
-            sounds_like=self.snapshot.sounds_like(member),
+            change=change,
+            added=len(member.clip_ids - before.clip_ids),
+            displaced=len(before.clip_ids - member.clip_ids),
+            skipped=[(each.label, s) for each, s in zip(candidates, skips, strict=True) if s],
+            needs_samples=described["needs_samples"],
+            sounds_like=described["sounds_like"],
+            sounds_like_child=described["sounds_like_child"],
         )
 
     def correct(
-        self, name: str, samples: Samples, *, speaker_class: str | None = None
+        self,
+        name: str,
+        samples: Samples,
+        *,
+        speaker_class: str | None = None,
+        force: bool = False,
+        replace_oldest: bool = False,
+        cancel: Event | None = None,
     ) -> Enrolment:
         """Learn that an utterance was this member's, and so nobody else's."""
         if speaker_class is None:
             self.refresh().roster.named(name)
-        return self.enroll(name, speaker_class, [Recording("the utterance", samples, "correction")])
+        utterance = [Recording("the utterance", samples, "correction")]
+        return self.enroll(
+            name,
+            speaker_class,
+            utterance,
+            force=force,
+            replace_oldest=replace_oldest,
+            cancel=cancel,
+        )
 
     def update(
         self,
@@ -125,151 +135,141 @@ class Household:
         new_name: str | None = None,
         speaker_class: str | None = None,
         person: str | None = None,
-    ) -> Member:
+    ) -> Edit:
         """Change what is given. An empty `person` removes the link."""
-        with self._changing({}) as index:
-            old = index.roster.named(name)
+        with self._changing({}) as snapshot:
+            old = snapshot.roster.named(name)
             new = replace(
                 old,
                 name=old.name if new_name is None else clean_name(new_name),
                 speaker_class=clean_class(speaker_class or old.speaker_class),
                 person=old.person if person is None else clean_person(person),
             )
-            renamed = new.name != old.name
-            change = f"Rename {old.name} to {new.name}" if renamed else f"Edit {old.name}"
-            self._store.save(index.changed(change, index.roster.put(new)))
-        return new
+            index, change = snapshot.index.changed(
+                snapshot.roster.put(new),
+                "edit" if new.name == old.name else "rename",
+                member=new.name,
+                old_name=old.name,
+            )
+            self._commit(snapshot, index)
+        return Edit(new, change)
 
-    def delete_sample(self, name: str, sample_id: str) -> Member:
+    def delete_sample(self, name: str, sample_id: str) -> Edit:
         """Stop using a sample. Its clip goes once the change is too old to undo."""
-        with self._changing({}) as index:
-            member = index.roster.named(name)
+        with self._changing({}) as snapshot:
+            member = snapshot.roster.named(name)
             if sample_id not in member.clip_ids:
-                message = f"{member.name!r} has no sample {sample_id[:80]!r}"
-                raise HouseholdError("unknown_sample", message)
+                message = f"{member.name!r} has no such sample: it may have been deleted already"
+                raise HouseholdError("unknown_sample", message, member=member.name)
             member = member.without_clips({sample_id})
-            change = f"Delete a sample of {member.name}"
-            self._store.save(index.changed(change, index.roster.put(member)))
-        return member
+            roster = snapshot.roster.put(member)
+            index, change = snapshot.index.changed(roster, "delete_sample", member=member.name)
+            self._commit(snapshot, index)
+        return Edit(member, change)
 
     def forget(self, name: str) -> Member:
-        """Delete a member for good.
+        """Delete a member for good, even on a full disk.
 
         The whole undo history goes too: their voice may be in it under any name, because that
         is what corrections and deleted samples leave there.
         """
-        with self._changing({}) as index:
-            member = index.roster.named(name)
-            self._store.save(Index(index.roster.without(member)))
+        with self._changing({}) as snapshot:
+            member = snapshot.roster.named(name)
+            index = Index(snapshot.roster.without({member.id}))
+            clip_ids = snapshot.index.clip_ids | self._store.clips_ever_of(member.id)
+            self._store.commit_deletion(index, delete=clip_ids - index.clip_ids)
         return member
+
+    def undo_change(self, change: str | None = None) -> Reversal:
+        """Take back the change with this id, or else the last one."""
+        with self._changing({}) as snapshot:
+            index, undone = snapshot.index.undo(change)
+            self._commit(snapshot, index)
+        return Reversal("undone", undone)
+
+    def redo_change(self, change: str | None = None) -> Reversal:
+        """Make again the undone change with this id, or else the last one."""
+        with self._changing({}) as snapshot:
+            index, redone = snapshot.index.redo(change)
+            self._commit(snapshot, index)
+        return Reversal("redone", redone)
 
     def undo(self) -> str:
         """Take back the last change, and say what it was."""
-        with self._changing({}) as index:
-            if not index.history:
-                raise HouseholdError("nothing_to_undo", "there is no change to undo")
-            *earlier, last = index.history
-            self._store.save(Index(last.before, tuple(earlier)))
-        return last.change
+        return self.undo_change().change.text
+
+    def import_from(self, file: BinaryIO) -> list[str]:
+        """Merge an export, and return the names in it."""
+        return [*self.import_archive(file).imported]
 
     def discard_damaged(self) -> None:
-        """Delete the damaged files that were set aside."""
+        """Delete the damaged indexes and the files that were set aside, but no clip."""
         with self._changing({}):
             self._store.discard_damaged()
 
-    def clip_path(self, clip_id: str) -> Path:
-        """Return the WAV file of a sample in `snapshot`."""
-        return self._store.clip_path(clip_id)
+    def discard_unlisted(self) -> int:
+        """Delete the clips that the index does not list, and return how many."""
+        with self._changing({}) as snapshot:
+            clips = self._store.clips()
+            clips.delete(unlisted := clips.ids - snapshot.index.clip_ids)
+            self._store.settle()
+        return len(unlisted)
 
     def export_to(self, file: BinaryIO) -> None:
         """Write the members and their undamaged clips as a zip."""
         try:
-            self._store.create()
+            if not self._store.folder.exists():
+                write_archive(file, Roster(), {})
+                return
             with self._store.locked():
-                self._load({}, recheck=True)
-                roster, sound = self.snapshot.roster, self.snapshot.samples.keys()
-                clips = {clip_id: self._store.clip_path(clip_id) for clip_id in sound}
-                write_archive(file, roster.without_clips(roster.clip_ids - sound), clips)
+                roster, paths = self._loader.load({}).roster, self._loader.paths
+                write_archive(file, roster.without_clips(roster.clip_ids - paths.keys()), paths)
         except (OSError, NewerFormatError) as error:
-            raise self._failure("export", error) from error
+            raise self._loader.failure("export", error) from error
 
-    def import_from(self, file: BinaryIO) -> list[str]:
-        """Merge an export into the household, all or nothing, and return the names in it."""
-        archive = Archive(file)
-        self.refresh().roster.merge(archive.roster)
-        with self._changing(dict(map(self._analyse, archive.clips()))) as index:
-            roster = index.roster.merge(archive.roster)
-            for data in archive.clips():
-                self._store.write_clip(data)
-            self._store.save(index.changed("Import a household", roster))
-        return [member.name for member in archive.roster]
+    def import_archive(self, file: BinaryIO, *, cancel: Event | None = None) -> Import:
+        """Merge an export into the household, all or nothing."""
+        archive, known = Archive(file), self.refresh().samples
+        samples = {}
+        for data in archive.clips():
+            clip_id = formats.clip_id(data)
+            samples[clip_id] = known.get(clip_id) or self._analyse(data, cancel)
+        with self._changing(samples) as snapshot:
+            roster, added, left_out = merge(snapshot, archive.roster, samples)
+            index, change = snapshot.index.changed(roster, "import")
+            lacking = roster.clip_ids - snapshot.samples.keys()
+            files = (data for data in archive.clips() if formats.clip_id(data) in lacking)
+            self._commit(snapshot, index, files if lacking else (), cancel)
+        return Import(
+            imported=[member.name for member in archive.roster],
+            joined=[member.name for member in roster if not snapshot.roster.get(member.id)],
+            added=added,
+            left_out=left_out,
+            change=change,
+        )
 
     @contextmanager
-    def _changing(self, analysed: Mapping[str, Sample]) -> Iterator[Index]:
-        """Yield the index under the lock, and afterwards load whatever the folder then holds."""
+    def _changing(self, analysed: Mapping[str, Sample]) -> Iterator[Snapshot]:
+        """Yield the household under the lock, and afterwards load whatever the folder holds."""
         try:
             self._store.create()
             with self._store.locked():
-                index, damaged = self._store.read()
-                self._store.set_aside(damaged)
-                self._store.save(index)
                 try:
-                    yield index
+                    yield self._loader.load({})
                 finally:
-                    self._load(analysed)
+                    self._loader.load(analysed)
         except (OSError, NewerFormatError) as error:
-            raise self._failure("change", error) from error
+            raise self._loader.failure("change", error) from error
 
-    def _load(self, analysed: Mapping[str, Sample], *, recheck: bool = False) -> None:
-        """Read the folder, clearing up after any crash if it can be written."""
-        store = self._store
-        index, damaged = store.read()
-        with suppress(OSError):
-            store.set_aside(damaged)
-            damaged = []
-            store.save(index)
-        problems = [
-            f"{path} could not be used, and has been kept"
-            for path in (*damaged, *store.kept_aside())
-        ]
-        samples = {}
-        for member in index.roster:
-            for clip in member.clips:
-                loaded = None if recheck else self.snapshot.samples.get(clip.id)
-                try:
-                    samples[clip.id] = loaded or self._sample(clip.id, analysed.get(clip.id))
-                except DamagedError as error:
-                    path = store.clip_path(clip.id)
-                    problems.append(f"{path}, a sample of {member.name!r}, is not used: {error}")
-        self._publish(store.stamp(), index, samples, problems)
-
-    def _sample(self, clip_id: str, analysed: Sample | None) -> Sample:
-        audio = self._store.read_clip(clip_id)
-        if cached := self._store.read_derived(clip_id, self._engine.model_id):
-            return cached
-        sample = analysed or self._derive(audio)
-        with suppress(OSError):
-            self._store.write_derived(clip_id, self._engine.model_id, sample)
-        return sample
-
-    def _analyse(self, clip: bytes) -> tuple[str, Sample]:
-        """Analyse a clip as it will be stored, so that a rebuild gives the very same sample."""
-        clip_id = formats.clip_id(clip)
-        return clip_id, self._derive(formats.decode_clip(clip, clip_id))
-
-    def _derive(self, audio: Samples) -> Sample:
-        return derive_sample(self._engine, self._engine.analyse_recording([audio]))
-
-    def _publish(
-        self, stamp: bytes | None, index: Index, samples: Mapping[str, Sample], problems: list[str]
+    def _commit(
+        self, old: Snapshot, index: Index, files: Iterable[bytes] = (), cancel: Event | None = None
     ) -> None:
-        for problem in problems:
-            if problem not in self.snapshot.problems:
-                _LOGGER.warning("%s", problem)
-        self.snapshot = Snapshot(self._engine, index, samples, problems)
-        self._stamp = stamp
+        """Store an index. The only clips that go are those that it drops from the one before."""
+        if files or index != old.index:
+            dropped = old.index.clip_ids - index.clip_ids
+            self._store.commit(index, add=files, delete=dropped, cancel=cancel)
 
-    def _failure(self, action: str, error: Exception) -> HouseholdError:
-        cause = getattr(error, "strerror", None) or error
-        message = f"cannot {action} the household in {self._store.folder}: {cause}"
-        return HouseholdError("storage", message)
+    def _analyse(self, data: bytes, cancel: Event | None) -> Sample:
+        """Analyse a clip as it will be stored, so that a rebuild gives the very same sample."""
+        stop_if_cancelled(cancel)
+        return make_sample(self._engine, formats.decode_clip(data, formats.clip_id(data)))

@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
 from ..classify.verdict import CLASSES, SpeakerClass
 from .errors import HouseholdError
@@ -45,14 +46,29 @@ class Member:
         """Return the ids of the member's clips."""
         return {clip.id for clip in self.clips}
 
-    def with_clips(self, clips: Iterable[Clip]) -> "Member":
-        """Add the clips that are new. They displace the oldest past either cap."""
-        known = self.clip_ids
-        new = {clip.id: clip for clip in clips if clip.id not in known}
-        kept = (*self.clips, *new.values())[-MAX_SAMPLES:]
-        while sum(clip.seconds for clip in kept) > MAX_AUDIO_SECONDS:
-            kept = kept[1:]
-        return replace(self, clips=kept)
+    @property
+    def is_adult(self) -> bool:
+        """Return whether the member's voice grants what is for adults only."""
+        return self.speaker_class is not SpeakerClass.CHILD
+
+    @property
+    def is_overfull(self) -> bool:
+        """Return whether the clips are more than a member may have."""
+        seconds = sum(clip.seconds for clip in self.clips)
+        return len(self.clips) > MAX_SAMPLES or seconds > MAX_AUDIO_SECONDS
+
+    def with_clips(self, clips: Iterable[Clip], *, replace_oldest: bool = False) -> "Member":
+        """Add the clips that are new and fit. Only with `replace_oldest` does any make way."""
+        member = replace(self, clips=()) if replace_oldest else self
+        for clip in clips:
+            fuller = replace(member, clips=(*member.clips, clip))
+            if clip.id not in self.clip_ids | member.clip_ids and not fuller.is_overfull:
+                member = fuller
+        if replace_oldest:
+            member = replace(member, clips=(*self.clips, *member.clips))
+            while member.is_overfull:
+                member = replace(member, clips=member.clips[1:])
+        return member
 
     def without_clips(self, clip_ids: Collection[str]) -> "Member":
         """Drop these clips."""
@@ -73,6 +89,10 @@ class Roster:
         """Return the ids of everybody's clips."""
         return {clip.id for member in self for clip in member.clips}
 
+    def get(self, member_id: str) -> Member | None:
+        """Return the member with this id."""
+        return next((member for member in self if member.id == member_id), None)
+
     def find(self, name: str) -> Member | None:
         """Return the member with this name, whatever its case."""
         key = clean_name(name).casefold()
@@ -83,7 +103,8 @@ class Roster:
         if member := self.find(name):
             return member
         known = ", ".join(repr(member.name) for member in self) or "nobody"
-        raise HouseholdError("unknown_member", f"no member is named {name!r} (enrolled: {known})")
+        message = f"no member is named {name!r} (enrolled: {known})"
+        raise HouseholdError("unknown_member", message, member=name)
 
     def linked_to(self, person: str | None) -> Member | None:
         """Return the member who is this Home Assistant person."""
@@ -91,59 +112,57 @@ class Roster:
 
     def enrollee(self, name: str, speaker_class: str | None, person: str | None) -> Member:
         """Return the member, new or not, whom an enrolment is for, or refuse it."""
-        member = self.linked_to(person) or self.find(name)
+        person = clean_person(person)
+        member = self.find(name) or self.linked_to(person)
         if member is None:
+            name = clean_name(name)
             if speaker_class is None:
-                message = f"{clean_name(name)!r} is new: give a class (male, female or child)"
-                raise HouseholdError("class_required", message)
+                message = f"{name!r} is new: give a class (male, female or child)"
+                raise HouseholdError("class_required", message, member=name)
             member = Member(
-                id=secrets.token_hex(8),
-                name=clean_name(name),
-                speaker_class=clean_class(speaker_class),
+                id=secrets.token_hex(8), name=name, speaker_class=clean_class(speaker_class)
             )
         elif person and member.person not in (None, person):
-            raise HouseholdError("name_taken", f"{member.name!r} is already {member.person}")
-        member = replace(
-            member,
-            speaker_class=clean_class(speaker_class or member.speaker_class),
-            person=clean_person(person) or member.person,
-        )
+            message = f"{member.name!r} is already {member.person}"
+            raise HouseholdError("name_taken", message, member=member.name)
+        elif speaker_class and clean_class(speaker_class) is not member.speaker_class:
+            raise HouseholdError(
+                "class_differs",
+                f"{member.name!r} is enrolled as {member.speaker_class}, not {speaker_class}: "
+                "leave the class out to add samples, or change the member's class first",
+                member=member.name,
+                speaker_class=member.speaker_class.value,
+            )
+        member = replace(member, person=person or member.person)
         self.put(member)
         return member
 
-    def put(self, member: Member) -> "Roster":
-        """Add a member, or replace the one with the same id."""
-        for other in self:
+    def put(self, *members: Member) -> "Roster":
+        """Add members, or replace those with the same ids."""
+        by_id = {member.id: member for member in (*self, *members)}
+        for member, other in product(members, by_id.values()):
             if other.id == member.id:
                 continue
             if other.name.casefold() == member.name.casefold():
-                raise HouseholdError("name_taken", f"there is already a member {other.name!r}")
+                message = f"there is already a member {other.name!r}"
+                raise HouseholdError("name_taken", message, member=other.name)
             if member.person and other.person == member.person:
-                raise HouseholdError("person_taken", f"{other.person} is already {other.name!r}")
-        by_id = {other.id: other for other in self} | {member.id: member}
+                message = f"{other.person} is already {other.name!r}"
+                raise HouseholdError(
+                    "person_taken", message, member=other.name, person=other.person
+                )
         if len(by_id) > MAX_MEMBERS:
             message = f"a household has at most {MAX_MEMBERS} members: forget one first"
-            raise HouseholdError("household_full", message)
+            raise HouseholdError("household_full", message, limit=MAX_MEMBERS)
         return Roster(tuple(by_id.values()))
 
-    def without(self, member: Member) -> "Roster":
-        """Drop a member."""
-        return Roster(tuple(other for other in self if other.id != member.id))
+    def without(self, member_ids: Collection[str]) -> "Roster":
+        """Drop these members."""
+        return Roster(tuple(member for member in self if member.id not in member_ids))
 
     def without_clips(self, clip_ids: Collection[str]) -> "Roster":
         """Drop these clips, whoever has them."""
         return Roster(tuple(member.without_clips(clip_ids) for member in self))
-
-    def merge(self, incoming: "Roster") -> "Roster":
-        """Add another roster. Somebody on both keeps their details and the newest clips."""
-        merged = self
-        for member in incoming:
-            same_id = next((other for other in merged if other.id == member.id), None)
-            if here := same_id or merged.linked_to(member.person) or merged.find(member.name):
-                clips = sorted((*here.clips, *member.clips), key=lambda clip: clip.added)
-                member = replace(here, clips=()).with_clips(clips)
-            merged = merged.put(member)
-        return merged
 
 
 def clean_name(name: str) -> str:
@@ -151,7 +170,7 @@ def clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     if not 0 < len(name) <= MAX_NAME_LENGTH or _UNPRINTABLE.search(name):
         message = f"a name is 1 to {MAX_NAME_LENGTH} printable characters, not {name[:80]!r}"
-        raise HouseholdError("invalid_name", message)
+        raise HouseholdError("invalid_name", message, limit=MAX_NAME_LENGTH)
     return name
 
 

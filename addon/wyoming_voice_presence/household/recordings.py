@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO, Literal
 
 from ..audio import SAMPLE_RATE_HZ, AudioError, Samples
 from ..speech.utterances import Segmenter
-from .errors import HouseholdError
+from .errors import HouseholdError, stop_if_cancelled
 from .formats import MAX_CLIP_SECONDS
 
 MAX_RECORDING_SECONDS = 600
@@ -25,12 +26,18 @@ class Recording:
     origin: Literal["file", "room", "correction"] = "file"
 
 
-def read_recordings(files: Sequence[tuple[str, Path | BinaryIO]]) -> list[Recording]:
+def read_recordings(
+    files: Sequence[tuple[str, Path | BinaryIO]], cancel: Event | None = None
+) -> list[Recording]:
     """Read labelled files in any format, keeping no more of each than a clip can hold."""
     if len(files) > MAX_RECORDINGS:
         message = f"enrol at most {MAX_RECORDINGS} recordings at a time, not {len(files)}"
-        raise HouseholdError("too_many_recordings", message)
-    return [Recording(label, excerpt(read_labelled(label, source))) for label, source in files]
+        raise HouseholdError("too_many_recordings", message, limit=MAX_RECORDINGS)
+    recordings = []
+    for label, source in files:
+        stop_if_cancelled(cancel)
+        recordings.append(Recording(label, excerpt(read_labelled(label, source))))
+    return recordings
 
 
 def read_labelled(label: str, source: Path | BinaryIO) -> Samples:

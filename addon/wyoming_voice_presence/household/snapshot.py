@@ -1,31 +1,32 @@
-"""The household at one moment, and the report of an enrolment."""
+"""The household at one moment."""
 
 import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from ..classify.engines import Engine
-from ..voices.recognition import Profile, Sample, Voices
-from .formats import Index
+from ..classify.verdict import CHILD
+from ..voices.recognition import Profile, Voices
+from ..voices.samples import Sample, merge_samples
+from .history import Index
 from .members import Member
+from .problems import FolderProblem
+from .screening import Screen, Skip, length_fault
 
 ENOUGH_SPEECH_SECONDS = 10.0
 """Below this, a member is reported to need more samples."""
-
-SKIP_REASONS = {
-    "no_speech": "no speech",
-    "too_short": "too little speech",
-    "other_voice": "another voice than the rest",
-    "duplicate": "already enrolled",
-}
 
 
 class Snapshot:
     """Members with what the engine made of their clips. It never changes."""
 
     def __init__(
-        self, engine: Engine, index: Index, samples: Mapping[str, Sample], problems: Sequence[str]
+        self,
+        engine: Engine,
+        index: Index,
+        samples: Mapping[str, Sample],
+        problems: Sequence[FolderProblem],
     ) -> None:
         self.revision = secrets.token_hex(8)
         self.index = index
@@ -33,34 +34,64 @@ class Snapshot:
         self.samples = samples
         """By clip id. A damaged clip has none."""
         self.problems = tuple(problems)
-        self.last_change = index.history[-1].change if index.history else None
         self.voices = Voices(
-            engine,
-            [
-                Profile(member.name, member.speaker_class, usable, self._corrections_of(member))
-                for member in self.roster
-                if (usable := self.samples_of(member))
-            ],
+            engine, [self._profile(member) for member in self.roster if self.samples_of(member)]
         )
-        self._members = [self.describe(member) for member in self.roster]
+        self._engine = engine
+        undo, redo = index.next_undo, index.next_redo
+        self._listing = {
+            "members": [self.describe(member) for member in self.roster],
+            "undo": undo and undo.text,
+            "undo_change": undo and undo.as_dict(),
+            "redo_change": redo and redo.as_dict(),
+            "problems": [str(problem) for problem in problems],
+            "problem_codes": [asdict(problem) for problem in problems],
+        }
 
     def samples_of(self, member: Member) -> list[Sample]:
         """Return a member's samples that are undamaged, and speech to this engine."""
         samples = (self.samples.get(clip.id) for clip in member.clips)
         return [sample for sample in samples if sample is not None and sample.speech_seconds]
 
-    def _corrections_of(self, member: Member) -> list[Sample]:
+    def _profile(self, member: Member) -> Profile:
         unlabelled = {clip.id for clip in member.clips if clip.origin != "correction"}
-        return self.samples_of(member.without_clips(unlabelled))
+        corrections = self.samples_of(member.without_clips(unlabelled))
+        samples = self.samples_of(member)
+        return Profile(member.name, member.speaker_class, samples, corrections, id=member.id)
+
+    def screen(
+        self,
+        member: Member,
+        samples: Sequence[Sample],
+        *,
+        force: bool = False,
+        ignoring: Collection[str] = (),
+    ) -> list[Skip | None]:
+        """Return why each sample should not join a member, judged without the `ignoring` clips."""
+        if force:
+            return [length_fault(sample) for sample in samples]
+        others = self.roster.without({member.id}).without_clips(ignoring)
+        screen = Screen(
+            self._engine,
+            member,
+            self.samples_of(member),
+            {other: spoken for other in others if (spoken := self.samples_of(other))},
+        )
+        return screen.judge(samples)
 
     def sounds_like(self, member: Member) -> str | None:
         """Return the name of another member who is easily confused with this one."""
         samples = self.samples_of(member)
         return self.voices.sounds_like(samples, other_than=member.name) if samples else None
 
+    def sounds_like_child(self, member: Member) -> bool:
+        """Return whether a member counts as an adult although they sound more like a child."""
+        samples = self.samples_of(member) if member.is_adult else []
+        return bool(samples and merge_samples(samples).probabilities[CHILD] > 0.5)
+
     def as_dict(self) -> dict[str, Any]:
         """Return the listing that the protocol, the page and `members list --json` give."""
-        return {"members": self._members, "undo": self.last_change, "problems": [*self.problems]}
+        return dict(self._listing)
 
     def describe(self, member: Member) -> dict[str, Any]:
         """Return one member of that listing."""
@@ -86,41 +117,5 @@ class Snapshot:
             "speech_seconds": round(sum(seconds.values()), 2),
             "needs_samples": sum(seconds.values()) < ENOUGH_SPEECH_SECONDS,
             "sounds_like": self.sounds_like(member),
+            "sounds_like_child": self.sounds_like_child(member),
         }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Enrolment:
-    """What became of a batch of recordings."""
-
-    member: Member
-    added: int
-    displaced: int
-    skipped: Sequence[tuple[str, str]]
-    """Each recording's label, and a key of `SKIP_REASONS`."""
-    sounds_like: str | None
-
-    def as_dict(self) -> dict[str, Any]:
-        """Return the fields as the protocol and `--json` give them."""
-        return {
-            "member": self.member.name,
-            "member_id": self.member.id,
-            "speaker_class": self.member.speaker_class.value,
-            "added": self.added,
-            "samples": len(self.member.clips),
-            "displaced": self.displaced,
-            "skipped": [{"label": label, "reason": reason} for label, reason in self.skipped],
-            "sounds_like": self.sounds_like,
-        }
-
-    def __str__(self) -> str:
-        member = self.member
-        lines = [f"Skipped {label!r}: {SKIP_REASONS[reason]}." for label, reason in self.skipped]
-        displaced = f", displacing the {self.displaced} oldest" if self.displaced else ""
-        lines.append(
-            f"Enrolled {member.name!r} ({member.speaker_class}): "
-            f"added {self.added}{displaced}, and the samples now number {len(member.clips)}."
-        )
-        if self.sounds_like:
-            lines.append(f"This voice sounds like {self.sounds_like!r}. More samples of both help.")
-        return "\n".join(lines)

@@ -1,40 +1,51 @@
 """The household's folder.
 
-A change writes its clips, then replaces the index, then deletes what the index no longer names.
-Replacing the index is the one step that counts, so a crash leaves the household as it was before
-or after the change, and the next `save` clears up the rest.
+Replacing `index.json` is the one step of a change that counts, so a crash leaves the household as
+it was before the change or after it. A clip is deleted only by the change that drops it, never
+because an index does not name it: files may be restored in any order.
 """
 
+import errno
 import fcntl
-import io
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import astuple, fields
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import Event
 
-import numpy as np
-
-from .. import __version__
-from ..audio import Samples
-from ..voices.recognition import Sample
 from . import formats
-from .files import opened_folder, write_atomically
-from .formats import DamagedError, Index
+from .cache import SampleCache
+from .clips import ClipFiles
+from .errors import stop_if_cancelled
+from .files import DRAFT_SUFFIX, draft_of, move, opened_folder, read_if_present, write_drafts
+from .formats import DamagedError, NewerFormatError
+from .history import Index
 
-_STAMP_BYTES = 64
+_CHECKSUM_BYTES = 64
+"""The head of an index, which holds its checksum."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a folder holds."""
+
+    index: Index
+    damaged: list[Path]
+    """The index files that cannot be read."""
+    other: dict[Path, Index]
+    """The copy of the index, if it names clips that the index does not."""
 
 
 class Store:
-    """Files only. Apart from `stamp`, call everything inside `locked`."""
+    """Files only. Apart from `stamp` and `create`, call everything inside `locked`."""
 
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, model_id: str) -> None:
         self.folder = data_dir / "household"
+        self.cache = SampleCache(self.folder, model_id)
         self._indexes = (self.folder / "index.json", self.folder / "index.copy.json")
-        self._clips = self.folder / "clips"
-        self._derived = self.folder / "derived"
         self._damaged = self.folder / "damaged"
 
     def create(self) -> None:
@@ -49,99 +60,107 @@ class Store:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             yield
 
-    def stamp(self) -> bytes:
-        """Return a value that changes whenever the index does."""
+    def stamp(self) -> object:
+        """Return a value that changes whenever an index, a clip or a file set aside does."""
         try:
-            with self._indexes[0].open("rb") as file:
-                return file.read(_STAMP_BYTES)
+            return [*map(_version, self._indexes), self.clips().versions(), self.kept_aside()]
         except OSError:
-            return b""
+            return object()
 
-    def read(self) -> tuple[Index, list[Path]]:
-        """Return the best index, and the files that `set_aside` must save before any change."""
-        sound: dict[bytes, Index] = {}
+    def clips(self) -> ClipFiles:
+        """Return the clips as they are now."""
+        return ClipFiles(self.folder)
+
+    def kept_aside(self) -> list[Path]:
+        """Return the files that a change did not dare to overwrite."""
+        return sorted(self._damaged.glob("*"))
+
+    def survey(self) -> Survey:
+        """Read the index, or failing that its copy."""
+        sound: dict[bytes, tuple[Path, Index]] = {}
         damaged = []
         for path in self._indexes:
             try:
-                if (data := path.read_bytes()) not in sound:
-                    sound[data] = formats.decode_index(data)
-            except FileNotFoundError:
-                pass
+                if (data := read_if_present(path)) is not None and data not in sound:
+                    sound[data] = path, formats.decode_index(data)
             except DamagedError:
                 damaged.append(path)
-        if not sound and _listing(self._clips):
-            damaged.append(self._clips)
-        return next(iter(sound.values()), formats.EMPTY), damaged
+        index = next((index for _, index in sound.values()), Index())
+        other = {path: each for path, each in sound.values() if each.clip_ids - index.clip_ids}
+        return Survey(index, damaged, other)
 
-    def set_aside(self, damaged: list[Path]) -> None:
-        """Move files to where no change will replace or delete them."""
-        for path in damaged:
-            self._damaged.mkdir(mode=0o700, exist_ok=True)
-            when = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-            path.rename(self._damaged / f"{when}-{path.name}")
+    def clips_ever_of(self, member_id: str) -> set[str]:
+        """Return a member's clips according to every index, in force or not."""
+        clip_ids = set()
+        for path in (*self._indexes, *self._damaged.glob("*.json")):
+            with suppress(OSError, DamagedError, NewerFormatError):
+                if member := formats.decode_index(path.read_bytes()).roster.get(member_id):
+                    clip_ids |= member.clip_ids
+        return clip_ids
 
-    def kept_aside(self) -> list[Path]:
-        """Return what `set_aside` has kept."""
-        return _listing(self._damaged)
+    def commit(
+        self,
+        index: Index,
+        *,
+        add: Iterable[bytes] = (),
+        delete: Collection[str] = (),
+        cancel: Event | None = None,
+    ) -> None:
+        """Put an index in force, adding and deleting these clips, all or nothing."""
+        survey, data = self.survey(), formats.encode_index(index)
+        try:
+            self.clips().write_drafts(add)
+            write_drafts(dict.fromkeys(self._indexes, data))
+            stop_if_cancelled(cancel)
+            for path in (*survey.damaged, *survey.other):
+                when = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+                move(path, self._damaged / f"{when}-{path.name}")
+            self.clips().make_drafts(delete)
+            move(draft_of(self._indexes[0]), self._indexes[0])
+        finally:
+            self.settle()
+
+    def commit_deletion(self, index: Index, *, delete: Collection[str]) -> None:
+        """Commit a deletion. If there is no room for the new index, the clips go first."""
+        try:
+            self.commit(index, delete=delete)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            self.cache.keep_only(())
+            self.clips().delete(delete)
+            self.commit(index)
+
+    def was_interrupted(self) -> bool:
+        """Return whether a change left drafts behind."""
+        return any(any(self.folder.glob(f"{depth}{DRAFT_SUFFIX}")) for depth in ("*", "*/*"))
+
+    def settle(self) -> None:
+        """Finish or take back the change whose drafts are in the folder."""
+        wanted = self.survey().index.clip_ids
+        self.cache.keep_only(wanted)
+        self.clips().settle(wanted)
+        first, copy = self._indexes
+        draft = read_if_present(draft_of(copy))
+        if draft and draft == read_if_present(first):
+            move(draft_of(copy), copy)
+        for path in self._indexes:
+            if draft_of(path).exists():
+                draft_of(path).unlink()
 
     def discard_damaged(self) -> None:
-        """Delete what `set_aside` has kept."""
+        """Delete the damaged indexes and all that was set aside, but no clip."""
+        survey = self.survey()
+        self.settle()
         with suppress(FileNotFoundError):
             shutil.rmtree(self._damaged)
-
-    def save(self, index: Index) -> None:
-        """Make the folder hold this index and nothing that it does not name."""
-        data = formats.encode_index(index)
-        write_atomically({path: data for path in self._indexes if _contents(path) != data})
-        wanted = index.clip_ids
-        for path in (*_listing(self._clips), *_listing(self._derived), *self.folder.glob("*.tmp")):
-            if path.suffix == ".tmp" or path.name.partition(".")[0] not in wanted:
-                path.unlink()
-
-    def clip_path(self, clip_id: str) -> Path:
-        """Return where a clip is."""
-        return self._clips / f"{clip_id}.wav"
-
-    def write_clip(self, data: bytes) -> None:
-        """Store the result of `encode_clip`."""
-        write_atomically({self.clip_path(formats.clip_id(data)): data})
-
-    def read_clip(self, clip_id: str) -> Samples:
-        """Return a clip's audio, or raise `DamagedError`."""
-        try:
-            return formats.decode_clip(self.clip_path(clip_id).read_bytes(), clip_id)
-        except OSError as error:
-            raise DamagedError(error.strerror) from error
-
-    def read_derived(self, clip_id: str, model_id: str) -> Sample | None:
-        """Return what this model made of a clip, unless that is missing or damaged."""
-        stored = _contents(self._derived_path(clip_id, model_id))
-        checksum, _, data = stored.partition(b"\n")
-        if checksum != formats.clip_id(data).encode():
-            return None
-        file = io.BytesIO(data)
-        arrays = (np.load(file) for _ in fields(Sample))
-        return Sample(*(array if array.ndim else array.item() for array in arrays))
-
-    def write_derived(self, clip_id: str, model_id: str, sample: Sample) -> None:
-        """Cache what a model made of a clip."""
-        file = io.BytesIO()
-        for value in astuple(sample):
-            np.save(file, value)
-        checksum = formats.clip_id(data := file.getvalue()).encode()
-        write_atomically({self._derived_path(clip_id, model_id): checksum + b"\n" + data})
-
-    def _derived_path(self, clip_id: str, model_id: str) -> Path:
-        recipe = " ".join((__version__, model_id, *(field.name for field in fields(Sample))))
-        return self._derived / f"{clip_id}.{formats.clip_id(recipe.encode())[:12]}"
+        for path in survey.damaged:
+            path.unlink()
+        if survey.damaged and survey.index != Index():
+            self.commit(survey.index)
 
 
-def _contents(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""
-
-
-def _listing(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*"))
+def _version(index: Path) -> tuple[bytes, int] | None:
+    with suppress(FileNotFoundError), index.open("rb") as file:
+        return file.read(_CHECKSUM_BYTES), index.stat().st_size
+    return None

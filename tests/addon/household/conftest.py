@@ -2,7 +2,7 @@ import pytest
 
 from wyoming_voice_presence.household.household import Household
 
-from .home import engine, said
+from .home import FAMILY, engine, said
 
 
 @pytest.fixture
@@ -22,4 +22,13 @@ def household(reopen):
     household = reopen()
     household.enroll("Tom", "male", said("man", 0, 2))
     household.enroll("Zoë", "child", said("child", 0, 2))
+    return household
+
+
+@pytest.fixture
+def family(data_dir):
+    """Parents and a daughter, with five samples each, under the engine that gives names."""
+    household = Household(data_dir, engine("fused"))
+    for name, (person, speaker_class) in FAMILY.items():
+        household.enroll(name, speaker_class, said(person, 0, 5))
     return household

@@ -6,9 +6,11 @@ from tests.corpus import voice
 from wyoming_voice_presence.classify.engines import load_engine
 from wyoming_voice_presence.household.recordings import read_recordings
 
+FAMILY = {"Tom": ("man", "male"), "Ann": ("woman", "female"), "Zoë": ("child", "child")}
+
 
 class Remembering:
-    """An engine that analyses each recording once, and counts how often it was asked."""
+    """An engine that analyses each utterance once, and counts how often it was asked."""
 
     def __init__(self, engine, model_id=None):
         self._engine = engine
@@ -18,12 +20,11 @@ class Remembering:
     def __getattr__(self, name):
         return getattr(self._engine, name)
 
-    def analyse_recording(self, blocks):
+    def analyse(self, utterance):
         self.analyses += 1
-        blocks = list(blocks)
-        key = (self._engine.name, b"".join(block.tobytes() for block in blocks))
+        key = (self._engine.name, utterance.samples.tobytes())
         if key not in _EVIDENCE:
-            _EVIDENCE[key] = self._engine.analyse_recording(blocks)
+            _EVIDENCE[key] = self._engine.analyse(utterance)
         return _EVIDENCE[key]
 
 

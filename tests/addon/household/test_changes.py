@@ -1,15 +1,18 @@
 """Enrolling, correcting, editing, forgetting and undoing."""
 
+import io
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
 
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.household.errors import HouseholdError
-from wyoming_voice_presence.household.formats import MAX_CLIP_SECONDS, UNDO_STEPS
+from wyoming_voice_presence.household.formats import MAX_CLIP_SECONDS
+from wyoming_voice_presence.household.history import UNDO_STEPS
 from wyoming_voice_presence.household.members import MAX_AUDIO_SECONDS, MAX_MEMBERS
 from wyoming_voice_presence.household.recordings import Recording, excerpt
 
@@ -19,7 +22,8 @@ SILENCE = Recording("silence", np.zeros(SAMPLE_RATE_HZ, np.float32))
 
 
 def test_opening_an_unused_folder_creates_nothing(reopen, data_dir):
-    assert reopen().snapshot.as_dict() == {"members": [], "undo": None, "problems": []}
+    assert not any(reopen().snapshot.as_dict().values())
+    reopen().export_to(io.BytesIO())
     assert not data_dir.exists()
 
 
@@ -49,7 +53,7 @@ def test_unusable_and_repeated_recordings_are_skipped_with_the_reason(household)
     old, new = said("man", 1, 3)
     enrolment = household.enroll("Tom", None, [SILENCE, old, new, new])
     assert enrolment.added == 1
-    assert enrolment.skipped == [
+    assert [(label, skip.reason) for label, skip in enrolment.skipped] == [
         ("silence", "no_speech"),
         (old.label, "duplicate"),
         (new.label, "duplicate"),
@@ -79,6 +83,12 @@ def test_any_name_stays_text(reopen, tmp_path, name):
         ("no_usable_sample", lambda h: h.enroll("Ann", "female", [SILENCE])),
         ("no_usable_sample", lambda h: h.enroll("Ann", "female", [])),
         ("name_taken", lambda h: h.update("Tom", new_name="zoë")),
+        ("class_differs", lambda h: h.enroll("Zoë", "female", said("child", 0))),
+        ("class_differs", lambda h: h.enroll("zoë", "male", said("child", 2), force=True)),
+        (
+            "class_differs",
+            lambda h: h.correct("Zoë", said("child", 2)[0].samples, speaker_class="female"),
+        ),
         ("unknown_member", lambda h: h.forget("Ann")),
         ("unknown_member", lambda h: h.correct("Ann", said("woman")[0].samples)),
         ("unknown_sample", lambda h: h.delete_sample("Tom", sample_ids(h, "Zoë")[0])),
@@ -108,19 +118,70 @@ def test_a_person_is_followed_whatever_the_name(household):
         household.update("Tom", person="person.zoe")
     with pytest.raises(HouseholdError, match=r"already person\.zoe"):
         household.enroll("Zoë", None, said("child", 3), person="person.other_zoe")
-    assert household.update("Zoë", person="").person is None
+    with pytest.raises(HouseholdError, match="enrolled as child, not female"):
+        household.enroll("Ann", "female", said("woman"), person="person.zoe")
+    with pytest.raises(HouseholdError, match="already 'Zoë'"):
+        household.enroll("Tom", None, said("man", 2), person="person.zoe")
+    assert household.update("Zoë", person="").member.person is None
 
 
-def test_long_samples_displace_the_oldest(household):
-    oldest = sample_ids(household, "Tom")
+def long_recordings(count):
     speech = said("man", 2)[0].samples
     length = MAX_CLIP_SECONDS * SAMPLE_RATE_HZ
-    count = MAX_AUDIO_SECONDS // MAX_CLIP_SECONDS
-    long = [Recording("long", np.pad(speech, (n, length - len(speech) - n))) for n in range(count)]
-    assert household.enroll("Tom", None, long).displaced == 2
+    padded = (np.pad(speech, (n, length - len(speech) - n)) for n in range(count))
+    return [Recording(f"long {n}", samples) for n, samples in enumerate(padded)]
+
+
+def test_what_does_not_fit_is_skipped_and_no_sample_goes(household):
+    oldest = sample_ids(household, "Tom")
+    result = household.enroll("Tom", None, long_recordings(4)).as_dict()
+    assert (result["added"], result["samples"], result["displaced"]) == (3, 5, 0)
+    assert result["skipped"] == [{"label": "long 3", "reason": "member_full", "seemed": None}]
+    assert sample_ids(household, "Tom")[:2] == oldest
+
+    with pytest.raises(HouseholdError, match="replace the oldest") as refusal:
+        household.correct("Tom", long_recordings(4)[3].samples)
+    assert refusal.value.code == "member_full"
+
+
+def test_long_samples_displace_the_oldest_when_asked_to(household):
+    oldest = sample_ids(household, "Tom")
+    long = long_recordings(MAX_AUDIO_SECONDS // MAX_CLIP_SECONDS + 1)
+    enrolment = household.enroll("Tom", None, long, replace_oldest=True)
+    assert (enrolment.added, enrolment.displaced, len(enrolment.skipped)) == (4, 2, 1)
     assert not set(oldest) & set(sample_ids(household, "Tom"))
-    household.undo()
+    household.undo_change()
     assert sample_ids(household, "Tom") == oldest
+
+
+class CancelledAfter(Event):
+    """A user who cancels once the household has looked so many times."""
+
+    def __init__(self, looks):
+        super().__init__()
+        self.looks = looks
+
+    def is_set(self):
+        self.looks -= 1
+        return self.looks < 0
+
+
+@pytest.mark.parametrize("way", ["enroll", "import"])
+def test_a_change_can_be_cancelled_until_it_commits(household, data_dir, way):
+    household.enroll("Ann", "female", said("woman", 0, 2))
+    household.export_to(file := io.BytesIO())
+    household.forget("Ann")
+    change = {
+        "enroll": lambda stop: household.enroll("Ann", "female", said("woman", 0, 2), cancel=stop),
+        "import": lambda stop: household.import_archive(file, cancel=stop),
+    }[way]
+    before = contents(data_dir)
+    for looks in range(3):  # Before each of two clips, and when they have been written.
+        with pytest.raises(HouseholdError) as refusal:
+            change(CancelledAfter(looks))
+        assert refusal.value.code == "cancelled"
+        assert contents(data_dir) == before
+    assert change(CancelledAfter(3)).added == 2
 
 
 def test_of_a_long_recording_the_talk_is_kept():
@@ -144,7 +205,7 @@ def test_forgetting_leaves_no_trace_even_of_samples_deleted_or_mislabelled(reope
     only_tom = contents(data_dir)
     household.enroll("Zoë", "child", said("child", 0, 2))
     household.delete_sample("Zoë", sample_ids(household, "Zoë")[0])
-    household.correct("Tom", said("child", 2)[0].samples)
+    household.correct("Tom", said("child", 2)[0].samples, force=True)
     household.correct("Zoë", said("child", 2)[0].samples)
     household.update("Zoë", new_name="Zo")
 
@@ -154,7 +215,7 @@ def test_forgetting_leaves_no_trace_even_of_samples_deleted_or_mislabelled(reope
     assert not any(b"Zo" in data for name, data in contents(data_dir).items() if "index" in name)
     assert household.snapshot.samples.keys() == set(sample_ids(household, "Tom"))
     with pytest.raises(HouseholdError, match="no change to undo"):
-        household.undo()
+        household.undo_change()
 
 
 def test_a_deleted_sample_leaves_the_disk_when_it_can_no_longer_be_undone(household):

@@ -1,6 +1,7 @@
 """`voice-presence enroll` and `members`."""
 
 import json
+import os
 import resource
 import subprocess
 
@@ -31,6 +32,7 @@ def test_enroll_says_what_it_took_and_what_it_skipped(run):
     assert run("enroll", "Zoë", "--class", "child", first, second, first).splitlines() == [
         f"Skipped {str(first)!r}: already enrolled.",
         "Enrolled 'Zoë' (child): added 2, and the samples now number 2.",
+        "That is little speech so far. A few more sentences help.",
     ]
     assert json.loads(run("enroll", "zoë", "--json", voice("child")[2]))["samples"] == 3
 
@@ -52,10 +54,21 @@ def test_members_are_listed_changed_and_forgotten(household, run):
     run("members", "set-person", "Zo", "person.zoe")
     run("members", "delete-sample", "Zo", first)
     assert [line.split()[0] for line in run("members", "samples", "Zo").splitlines()] == [second]
-    assert run("members", "undo") == "Undone: Delete a sample of Zo.\n"
+    assert run("members", "undo") == "Undone: Delete a sample of Zo.\n'Zo' gets 1 sample back.\n"
     run("members", "forget", "Tom")
     assert run("members", "list").startswith("Zo: female, person.zoe, 2 samples, ")
     assert "no member is named 'Tom' (enrolled: 'Zo')" in run("members", "forget", "Tom", status=1)
+
+
+def test_an_undo_is_named_says_what_it_removes_and_is_redone(household, run):
+    newest, oldest = run("members", "history").splitlines()
+    assert oldest.endswith("  Enrol Tom: 'Tom' is removed, with 2 samples.")
+    change = oldest.split()[1]
+    assert run("members", "undo", change).startswith("Undone: Enrol Tom.\n'Tom' is removed")
+    assert "done already" in run("members", "undo", change, status=1)
+    assert run("members", "history").splitlines()[0] == newest
+    assert run("members", "redo") == "Redone: Enrol Tom.\n'Tom' is back, with 2 samples.\n"
+    assert names(household) == ["Zoë", "Tom"]
 
 
 def test_the_data_folder_may_come_before_the_action(household, data_dir, capsys):
@@ -69,7 +82,7 @@ def test_an_export_is_private_and_replaces_no_file(household, run, tmp_path):
     assert path.stat().st_mode & 0o777 == 0o600
     run("members", "forget", "Zoë")
     assert "File exists" in run("members", "export", path, status=1)
-    assert run("members", "import", path) == "Imported 'Tom', 'Zoë'.\n"
+    assert run("members", "import", path) == "Imported 'Tom', 'Zoë': added 2 samples.\n"
     assert names(household) == ["Tom", "Zoë"]
 
 
@@ -78,7 +91,7 @@ def test_a_disk_that_takes_no_more_is_one_clear_line(household, data_dir):
     result = subprocess.run(
         cli("enroll", "Tom", "--data-dir", data_dir, "--engine", "two_step", voice("man")[5]),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
-        env={"PYTHONDONTWRITEBYTECODE": "1"},
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
     )

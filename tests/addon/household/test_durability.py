@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wyoming_voice_presence.household import formats, store
+from wyoming_voice_presence.household import cache, clips, formats, store
 from wyoming_voice_presence.household.errors import HouseholdError
+from wyoming_voice_presence.household.history import Index
 from wyoming_voice_presence.household.household import Household
 
 from .home import contents, engine, names, said, sample_ids
@@ -78,12 +79,34 @@ def test_a_disk_that_fills_at_any_point_gives_a_clear_error(household, data_dir,
     assert len(household.snapshot.samples) == 6
 
 
+def test_a_full_disk_does_not_stop_forgetting(household, data_dir, monkeypatch):
+    def used():
+        return sum(path.stat().st_size for path in data_dir.rglob("*") if path.is_file())
+
+    def flush(descriptor):
+        if used() > size:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    size = used()
+    monkeypatch.setattr(os, "fsync", flush)
+    with pytest.raises(HouseholdError, match="No space left"):
+        household.update("Zoë", new_name="Zo")
+    household.forget("Zoë")
+    assert (names(household), household.snapshot.problems) == (["Tom"], ())
+    assert {path.stem for path in data_dir.glob("household/*/*")} == {*sample_ids(household, "Tom")}
+
+
 def test_a_read_only_disk_still_serves_even_a_new_model(household, data_dir, monkeypatch):
     def refuse(files):
         if files:
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
 
-    monkeypatch.setattr(store, "write_atomically", refuse)
+    for module, name in (
+        (store, "write_drafts"),
+        (clips, "write_drafts"),
+        (cache, "write_atomically"),
+    ):
+        monkeypatch.setattr(module, name, refuse)
     reader = Household(data_dir, engine(model_id="new"))
     assert reader.snapshot.as_dict() == household.snapshot.as_dict()
     with pytest.raises(HouseholdError, match="Read-only file system"):
@@ -101,13 +124,13 @@ def test_a_passing_fault_in_reading_loses_no_member_meanwhile(household, monkeyp
         during = household.refresh()
         assert household.refresh() is during
     assert [member.name for member in during.roster] == ["Tom", "Zoë"]
-    assert "Too many open files" in during.problems[0]
+    assert "Too many open files" in str(during.problems[0])
     assert household.refresh().problems == ()
 
 
 def test_a_file_in_place_of_the_data_folder_is_reported(data_dir, reopen):
     data_dir.touch()
-    assert "Not a directory" in reopen().snapshot.problems[0]
+    assert "Not a directory" in str(reopen().snapshot.problems[0])
     with pytest.raises(HouseholdError, match="cannot change the household in"):
         reopen().enroll("Tom", "male", said("man"))
 
@@ -166,9 +189,15 @@ def test_a_damaged_index_is_kept_and_its_twin_used(household, reopen, data_dir, 
     damaged = damage(data_dir / "household" / name)
     listing = reopen().snapshot.as_dict()
     assert listing["members"] == household.snapshot.as_dict()["members"]
-    [kept] = data_dir.glob(f"household/damaged/*{name}")
+    assert listing["problems"] == [f"{data_dir}/household/{name} is damaged, and is not used"]
+
+    changed = shutil.copytree(data_dir, data_dir.with_name("changed"))
+    (other := Household(changed, engine())).update("Tom", new_name="Thomas")
+    [kept] = changed.glob(f"household/damaged/*{name}")
     assert kept.read_bytes() == damaged
-    assert [str(kept) in problem for problem in listing["problems"]] == [True]
+    assert [str(kept) in str(problem) for problem in other.snapshot.problems] == [True]
+    other.discard_damaged()
+    assert (other.snapshot.problems, kept.exists()) == ((), False)
 
     reopen().discard_damaged()
     assert reopen().snapshot.as_dict() == household.snapshot.as_dict()
@@ -176,14 +205,19 @@ def test_a_damaged_index_is_kept_and_its_twin_used(household, reopen, data_dir, 
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("{")])
 def test_with_both_indexes_lost_the_clips_are_kept(household, reopen, data_dir, lose):
-    clips = contents(data_dir / "household/clips")
+    before = contents(data_dir / "household/clips")
     for path in data_dir.glob("household/index*"):
         lose(path)
     reopen().enroll("Ann", "female", said("woman"))
-    [kept] = data_dir.glob("household/damaged/*clips")
-    assert contents(kept) == clips
-    assert any(str(kept) in problem for problem in household.refresh().problems)
+    reopen().discard_damaged()
+    assert contents(data_dir / "household/clips").items() > before.items()
+    [problem] = household.refresh().problems
+    assert (problem.code, problem.values["count"]) == ("unlisted_clips", 4)
     assert names(household) == ["Ann"]
+
+    assert household.discard_unlisted() == 4
+    assert household.snapshot.problems == ()
+    assert {path.stem for path in data_dir.glob("household/*/*")} == {*sample_ids(household, "Ann")}
 
 
 def test_a_damaged_cache_is_rebuilt_without_a_word(household, reopen, data_dir, damage):
@@ -196,11 +230,11 @@ def test_a_damaged_cache_is_rebuilt_without_a_word(household, reopen, data_dir, 
 
 def test_the_folder_of_a_later_release_is_left_alone(household, reopen, data_dir, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(formats, "FORMAT", 2)
-        (data_dir / "household/index.json").write_bytes(formats.encode_index(formats.EMPTY))
+        patch.setattr(formats, "FORMAT", 3)
+        (data_dir / "household/index.json").write_bytes(formats.encode_index(Index()))
     before = contents(data_dir)
-    assert "format 2: update Voice Presence" in reopen().snapshot.problems[0]
-    with pytest.raises(HouseholdError, match="format 2"):
+    assert "format 3: update Voice Presence" in str(reopen().snapshot.problems[0])
+    with pytest.raises(HouseholdError, match="format 3"):
         reopen().enroll("Ann", "female", said("woman"))
     assert contents(data_dir) == before
 
@@ -216,14 +250,29 @@ def test_format_1_opens(data_dir, reopen):
     """Never regenerate this folder: it is what 0.1.0 wrote. Its voices are synthetic."""
     assert json.loads((FORMAT_1 / "household/index.json").read_text())["format"] == 1
     shutil.copytree(FORMAT_1, data_dir)
-    household = reopen()
+    before = contents(data_dir)
+    household = Household(data_dir, engine(), read_only=True)
     assert summary(household) == [("Tom", "male", None, 1), ("Zoë", "child", "person.zoe", 1)]
-    assert household.undo() == "Rename Zo to Zoë"
+    assert contents(data_dir) == before
+    assert reopen().snapshot.as_dict() == household.snapshot.as_dict()
+    assert household.undo_change().change.text == "Rename Zo to Zoë"
     assert names(household) == ["Tom", "Zo"]
+    assert [reopen().undo_change().change.text for _ in range(2)] == ["Enrol Zo", "Enrol Tom"]
+    for _ in range(3):
+        household.redo_change()
+    assert summary(reopen()) == [("Tom", "male", None, 1), ("Zoë", "child", "person.zoe", 1)]
+
+
+def test_clips_are_stored_with_the_bytes_that_0_1_0_gave_them():
+    paths = [*FORMAT_1.glob("household/clips/*")]
+    files = [path.read_bytes() for path in paths]
+    audio = [formats.decode_clip(data, path.stem) for data, path in zip(files, paths, strict=True)]
+    assert len(files) == 2
+    assert [formats.encode_clip(samples) for samples in audio] == files
 
 
 def test_a_format_1_export_imports(reopen):
     household = reopen()
     with (FORMAT_1 / "export.zip").open("rb") as file:
-        household.import_from(file)
+        household.import_archive(file)
     assert summary(household) == [("Tom", "male", None, 1), ("Zoë", "child", "person.zoe", 1)]

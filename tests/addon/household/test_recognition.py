@@ -1,20 +1,9 @@
 """What enrolling does to verdicts, on real voices."""
 
-import pytest
-
 from wyoming_voice_presence.household.household import Household
+from wyoming_voice_presence.household.screening import Skip
 
-from .home import engine, said
-
-FAMILY = {"Tom": ("man", "male"), "Ann": ("woman", "female"), "Zoë": ("child", "child")}
-
-
-@pytest.fixture
-def family(data_dir):
-    household = Household(data_dir, engine("fused"))
-    for name, (person, speaker_class) in FAMILY.items():
-        household.enroll(name, speaker_class, said(person, 0, 5))
-    return household
+from .home import FAMILY, engine, said
 
 
 def verdicts(household, recordings):
@@ -49,7 +38,7 @@ def test_members_enrolled_under_one_engine_are_named_by_the_other(data_dir):
 
 def test_more_samples_really_change_the_profile(family):
     assert "Ann" not in named(family, said("guest", 10, 15))
-    family.enroll("Ann", None, said("guest", 0, 10))
+    family.enroll("Ann", None, said("guest", 0, 10), force=True)
     assert named(family, said("guest", 10, 15)).count("Ann") >= 3
 
 
@@ -61,8 +50,8 @@ def test_renaming_keeps_the_profile_and_a_new_class_takes_effect(family):
 
 def test_a_correction_fixes_a_sibling_named_as_the_other_and_can_be_undone(family):
     # Max's voice got into Zoë's samples, and Max has only one of his own.
-    family.enroll("Zoë", None, said("sibling", 0, 10))
-    family.enroll("Max", "child", said("sibling", 19))
+    family.enroll("Zoë", None, said("sibling", 0, 10), force=True)
+    family.enroll("Max", "child", said("sibling", 19), force=True)
     mistake = next(r for r in said("sibling", 10, 19) if named(family, [r]) == ["Zoë"])
 
     family.correct("Max", mistake.samples)
@@ -70,14 +59,14 @@ def test_a_correction_fixes_a_sibling_named_as_the_other_and_can_be_undone(famil
 
     family.correct("Zoë", mistake.samples)
     assert named(family, [mistake]) == ["Zoë"]
-    assert family.undo() == "Label an utterance as Zoë"
+    assert family.undo_change().change.text == "Label an utterance as Zoë"
     assert named(family, [mistake]) == ["Max"]
 
 
 def test_another_voice_in_a_batch_is_skipped(family):
     [stray] = said("man", 5)
     enrolment = family.enroll("Max", "child", [*said("sibling", 0, 4), stray])
-    assert (enrolment.added, enrolment.skipped) == (4, [(stray.label, "other_voice")])
+    assert (enrolment.added, enrolment.skipped) == (4, [(stray.label, Skip("other_voice", "Tom"))])
 
 
 def test_an_enrolment_that_sounds_like_a_member_goes_ahead_and_says_so(family):

@@ -83,7 +83,11 @@ class Study:
     ) -> Iterator[Shown]:
         """Yield what is shown on each day."""
         for family, week in enumerate(self.weeks):
-            voices = release and passages(release, self._corpus, self._split, family, enrol=enrol)
+            voices = (
+                passages(release, self._corpus, self._split, family, enrol=enrol)
+                if release
+                else None
+            )
             rules = new_rules()
             for number, day in enumerate(week):
                 yield replay(rules, day, number, voices, always=always)
@@ -116,9 +120,7 @@ def print_occupancy(rows: dict[str, Minutes]) -> None:
 
 def print_people(rows: dict[str, Minutes]) -> None:
     """Print for how long each claim about people is falsely made, and how long it is missed."""
-    print(
-        "\n| False (missed) | Child present | Adult present | Only children heard | A member's room |"
-    )
+    print("\n| | Child present | Adult present | Only children heard | A member's room |")
     print("|---" * 5 + "|")
     for name, minutes in rows.items():
         totals = minutes.sum(axis=-1)

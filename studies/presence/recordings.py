@@ -41,9 +41,9 @@ PAUSE_SECONDS = 2.0
 SNR_DB = (10, 20)
 SPEECH_LEVEL = 0.03
 
-type Passage = list[dict[str, Any]]
+Passage = list[dict[str, Any]]
 """The verdicts on one utterance, exchange or broadcast voice. `start` counts from its beginning."""
-type Passages = dict[str, list[Passage]]
+Passages = dict[str, list[Passage]]
 """By who speaks: a person, two people joined by a comma, or a kind of broadcast."""
 
 

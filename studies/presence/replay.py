@@ -113,7 +113,10 @@ def replay(rules: Rules, day: Day, number: int, voices: Passages | None, *, alwa
 
     events = list(_equipment(rules, day))
     if voices:
-        events += [(time, partial(hear, *rest)) for time, *rest in _verdicts(day, voices, number)]
+        events += [
+            (time, partial(hear, room, verdict))
+            for time, room, verdict in _verdicts(day, voices, number)
+        ]
     events.sort(key=lambda event: event[0])
     changes, now, last = [], float(midnight), None
     for time, happen in [*events, (DAY_SECONDS, home.advance)]:

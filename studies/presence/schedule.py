@@ -136,7 +136,8 @@ class Day:
         if random.random() < FLAT_PHONE_SHARE:
             self.away[1] = (self.away[1][0], DAY_SECONDS - 1, MAN)
         self.broadcasts = [
-            Broadcast(self._time(start), self._time(end), *rest) for start, end, *rest in MEDIA_PLAN
+            Broadcast(self._time(start), self._time(end), room, content, is_known)
+            for start, end, room, content, is_known in MEDIA_PLAN
         ]
         self.movements = sorted(
             (time, stay.room)

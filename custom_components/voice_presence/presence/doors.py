@@ -12,6 +12,8 @@ LONGEST_SENSOR_TIME_OUT_SECONDS = 330.0
 """A motion sensor stays on after the last movement, commonly for up to five minutes."""
 USUAL_SENSOR_TIME_OUT_SECONDS = 100.0
 """Most go off within a minute and a half. One that is on for longer has probably seen more."""
+PASSAGE_SECONDS = 20.0
+"""A door that is open for no longer has let somebody through once, and not in and out again."""
 
 
 @dataclass
@@ -58,6 +60,11 @@ class Doors:
             and not self.shut_in(motion)
             and motion.on_until <= self.passed_at + USUAL_SENSOR_TIME_OUT_SECONDS
         )
+
+    def let_in(self, occupied_since: float) -> bool:
+        """Return whether the room was empty until its door was last opened, and briefly so."""
+        opened_at = self.contacts.started_at
+        return opened_at < occupied_since and self.passed_at - opened_at <= PASSAGE_SECONDS
 
     def _check(self, now: float) -> None:
         all_shut = 0 < self.count == len(self.contacts.working) and not self.contacts.on

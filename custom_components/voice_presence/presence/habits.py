@@ -12,7 +12,7 @@ FEWEST_PAUSES = 10
 MOST_PAUSES = 200
 """About a week of a well-used room, so that the hold follows a change of habit."""
 STEP_SECONDS = 30
-MOTION_HOLD_BOUNDS_SECONDS = (60, 900)
+MOTION_HOLD_BOUNDS_SECONDS = (90, 900)
 SPEECH_HOLD_BOUNDS_SECONDS = (300, 1500)
 """Nobody leaves without passing the motion sensor, so this hold may be the longer."""
 

@@ -174,8 +174,7 @@ class Home:
     def to_dict(self, now: float) -> dict[str, Any]:
         """Return the state as JSON data. This lets no time pass, so no deadline is skipped."""
         rooms = {
-            key: storage.SavedRoom(room.occupancy, room.roster, room.occupied_since, room.chatter)
-            for key, room in self._rooms.items()
+            key: storage.SavedRoom(room.occupancy, room.roster) for key, room in self._rooms.items()
         }
         saved_at = max(now + self._lead_seconds, self._time)
         return asdict(
@@ -228,6 +227,8 @@ class Home:
             return False
         if whereabouts := self._whereabouts.get(member):
             whereabouts.found(room_id, at)
+            if whereabouts.resident.room_id == room_id:
+                self._place(member, room_id, Cause.AREA_SENSOR)
         self._leave_other_rooms(member, room_id)
         return True
 

@@ -25,6 +25,7 @@ class Occupancy:
     habits: Habits = field(default_factory=Habits)
     floor: Hold = (NEVER, Cause.MOTION)
     """The room stays occupied until then, for somebody who is no longer on its roster."""
+    occupied_since: float = FOREVER
     cleared_at: float = NEVER
     spent_until: float = NEVER
     """The room has cleared since the signs up to this time, so they cannot fill it again."""
@@ -60,14 +61,16 @@ class Occupancy:
         if self.motion.working and not self.motion.on and at > self.habits.sign_at:
             self._end_pause(at, is_speech=True)
 
-    def fill(self, heard_at: float) -> None:
+    def fill(self, now: float, heard_at: float) -> None:
         """Note that the room is occupied, and how much its clearing will mean."""
+        self.occupied_since = min(self.occupied_since, now)
         self.is_sure_to_empty = heard_at <= max(self.motion.ended_at, self.doors.passed_at) and (
-            self.doors.were_left_by(self.motion) or self.habits.has_bustle_ended
+            self._is_left_by_door() or self.habits.has_bustle_ended
         )
 
     def clear(self, hold: Hold, heard_at: float) -> None:
         """Note that a hold has run out, so that a longer one cannot bring its signs back."""
+        self.occupied_since = FOREVER
         self.cleared_at, self.floor = hold[0], (NEVER, Cause.MOTION)
         self.spent_until = max(self.spent_until, self.motion.ended_at, heard_at)
 
@@ -98,7 +101,7 @@ class Occupancy:
             sign_at = max([self.motion.ended_at, *(each.sure.at for each in occupants)])
             if sign_at > self.spent_until:
                 holds.append((sign_at + settings.still_limit_seconds, Cause.SHUT_DOOR))
-        elif self.doors.were_left_by(self.motion):
+        elif self._is_left_by_door():
             left_at = max(self.doors.passed_at, self.motion.ended_at)
             if all(each.heard_at <= left_at for each in occupants):
                 holds = [(min(until, left_at + LEAVING_SECONDS), cause) for until, cause in holds]
@@ -108,6 +111,9 @@ class Occupancy:
             if (placement := each.placement)
         ]
         return max((self.cleared_at, Cause.MOTION), *holds)
+
+    def _is_left_by_door(self) -> bool:
+        return self.doors.were_left_by(self.motion) and not self.doors.let_in(self.occupied_since)
 
     def _timed_holds(self, occupants: list[Occupant], settings: RoomSettings) -> Iterator[Hold]:
         moved_at = self.motion.ended_at

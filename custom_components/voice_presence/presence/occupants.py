@@ -84,7 +84,9 @@ class Occupant:
             fade(self.adult_score, silent_seconds), speech, beside_child=self.child.shows_child
         )
         remark = replace(
-            remark, shows_child=child_score >= ENOUGH, shows_adult=adult_score >= ENOUGH
+            remark,
+            shows_child=child_score >= ENOUGH and speech.speaker_class != "male",
+            shows_adult=adult_score >= ENOUGH,
         )
         remarks = sorted((*self.remarks, remark), key=lambda each: each.at)
         old = (each for each in remarks[:-MOST_REMARKS] if each in (self.child, self.adult))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from .admission import NAMES_WHILE_AWAY, Admission
 from .chatter import Chatter
 from .loudspeakers import Loudspeakers
-from .model import FOREVER, NEVER, Cause, Media, Outcome, Readings, RoomSettings, RoomState, Speech
+from .model import FOREVER, Cause, Media, Outcome, Readings, RoomSettings, RoomState, Speech
 from .occupancy import LEAVING_SECONDS, Hold, Occupancy
 from .occupants import STRANGERS, Occupant, Placement, Remark
-from .roster import NOT_HELD, Roster, Stays
+from .roster import Roster, Stays
 
 ANSWER_SECONDS = 20.0
 """The time for an adult to answer a child, and for the verdict on that to arrive."""
@@ -27,7 +27,6 @@ class RoomPresence:
     chatter: Chatter = field(default_factory=Chatter)
     loudspeakers: Loudspeakers = field(default_factory=Loudspeakers)
     presence_sensors: frozenset[str] = frozenset()
-    occupied_since: float = FOREVER
 
     def hold(self) -> Hold:
         """Return when the room clears, or cleared, if nothing more happens, and what holds it."""
@@ -71,10 +70,8 @@ class RoomPresence:
         self._release(now, was_shut_in=was_shut_in)
         hold = self.hold()
         if now < hold[0]:
-            self.occupied_since = min(self.occupied_since, now)
-            occupancy.fill(self.roster.heard_at)
-        elif self.occupied_since < FOREVER:
-            self.occupied_since = FOREVER
+            occupancy.fill(now, self.roster.heard_at)
+        elif occupancy.occupied_since < FOREVER:
             occupancy.clear(hold, self.roster.heard_at)
         Stays(self.roster, occupancy, self.settings, hold[0]).prune(now)
 
@@ -121,7 +118,7 @@ class RoomPresence:
         is_over_programme = self.loudspeakers.media_during(speech, now) is Media.PROGRAMME
         sees_the_still = bool(self.presence_sensors & self.occupancy.motion.on)
         may_be_answered = not speech.is_command and (
-            sees_the_still or self.occupied_since < at - SETTLED_SECONDS
+            sees_the_still or self.occupancy.occupied_since < at - SETTLED_SECONDS
         )
         remark = Remark(
             at=at,
@@ -166,12 +163,14 @@ class RoomPresence:
 
     def clear(self) -> None:
         """Forget everybody and every hold. What was learned stays."""
-        self.roster, self.occupied_since = Roster(), FOREVER
+        self.roster = Roster()
         self.occupancy.motion.disregard()
-        self.occupancy.floor, self.occupancy.spent_until = NOT_HELD, NEVER
+        self.occupancy = Occupancy(
+            self.occupancy.motion, self.occupancy.doors, self.occupancy.habits
+        )
 
     def _is_shut_in(self) -> bool:
-        return self.occupied_since < FOREVER and self.occupancy.is_shut_in(
+        return self.occupancy.occupied_since < FOREVER and self.occupancy.is_shut_in(
             self.roster.occupants.values()
         )
 

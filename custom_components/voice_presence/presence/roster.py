@@ -36,11 +36,9 @@ class Roster:
         return max((each.heard_at for each in self.occupants.values()), default=NEVER)
 
     def found_at(self, member: str) -> float:
-        """Return when a member was last heard here, or placed here by a user."""
+        """Return when a member was last heard here, or placed here."""
         occupant = self.occupants.get(member, Occupant())
-        placement = occupant.placement
-        placed_at = placement.at if placement and placement.cause is Cause.PLACED else NEVER
-        return max(occupant.heard_at, placed_at)
+        return max(occupant.heard_at, occupant.placement.at if occupant.placement else NEVER)
 
     def find(self, utterance_id: str | None) -> Remark | None:
         """Return the remark that an utterance left, if it still counts."""
@@ -176,7 +174,8 @@ class Stays:
             return self._vacancy_ends_at, Cause.SHUT_DOOR
         else:
             seconds = SILENT_CHILD_SECONDS
-        return min(remark.at + seconds, self._vacancy_ends_at), Cause.SPEECH
+        until = remark.at + seconds
+        return until if until < self.clears_at else self._vacancy_ends_at, Cause.SPEECH
 
     def _placed(self, occupant: Occupant, *, is_child: bool) -> Hold:
         placement = occupant.placement

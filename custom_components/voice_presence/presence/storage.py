@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from types import UnionType
 from typing import Any, TypeAliasType, get_args, get_origin
 
-from .chatter import Chatter
 from .model import NEVER
 from .occupancy import Occupancy
 from .occupants import STRANGERS, Occupant, Remark
@@ -26,8 +25,6 @@ class SavedRoom:
 
     occupancy: Occupancy
     roster: Roster
-    occupied_since: float
-    chatter: Chatter = field(default_factory=Chatter)
 
 
 @dataclass
@@ -96,14 +93,18 @@ def _room_of_version_1(room: Mapping[str, Any]) -> SavedRoom:
                 at=adult_at, began_at=adult_at, is_sure=is_sure, is_company=True, shows_adult=True
             )
             remarks.insert(0, adult)
-        scores = {name: float(voice[name]) for name in ("child_score", "adult_score")}
-        roster.put(key, Occupant(remarks=tuple(remarks), **scores))
+        occupant = Occupant(
+            remarks=tuple(remarks),
+            child_score=float(voice["child_score"]),
+            adult_score=float(voice["adult_score"]),
+        )
+        roster.put(key, occupant)
     if speech_at > roster.heard_at:
         # The speaker has been heard in another room since, and their speech still holds this one.
         strangers = roster.occupants.get(STRANGERS, Occupant())
         remarks = [*strangers.remarks, Remark(at=speech_at, began_at=speech_at)]
         roster.put(STRANGERS, replace(strangers, remarks=tuple(remarks)))
-    return SavedRoom(Occupancy(motion), roster, occupied_since=NEVER)
+    return SavedRoom(Occupancy(motion, occupied_since=NEVER), roster)
 
 
 def _time(value: float | None) -> float:

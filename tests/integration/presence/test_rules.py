@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,7 @@ from custom_components.voice_presence.presence import (
     StateError,
 )
 
-from .flat import EMPTY, FAMILY, ROOMS, ends_at, move, pass_by, restart
+from .flat import EMPTY, FAMILY, ROOMS, Flat, ends_at, move, pass_by, restart
 from .speech import (
     ANA,
     CHILD,
@@ -345,3 +346,19 @@ def test_a_late_verdict_counts_from_when_it_was_said(home):
     assert home.hear("hall", replace(MAN, age_seconds=7), 66) is Outcome.IGNORED
     home.hear("hall", replace(MAN, age_seconds=20), 120)
     assert ends_at(home, "occupied", "hall") == 400
+
+
+def test_the_state_that_0_1_0_saved_carries_on_as_it_would_have():
+    stored = json.loads(Path(__file__).with_name("state_of_0_1_0.json").read_text("utf-8"))
+    home = Flat(120, stored)
+    home.set_residents(FAMILY, 120)
+    assert home.room("den") == RoomState(
+        occupied=True, child_present=True, adult_present=True, members=frozenset({"Ana", "Zoë"})
+    )
+    assert home.room("hall") == RoomState(occupied=True)
+    assert ends_at(home, "occupied", "hall") == 395
+    assert ends_at(home, "adult_present") == 400
+    assert ends_at(home, "child_present") == 700
+    home = Flat(120, stored)
+    home.hear("hall", PERHAPS_CHILD, 120)
+    assert home.room("hall").child_present, "the doubtful utterances from before still count"

@@ -40,7 +40,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> bool:
     """Set up the rooms and the wrappers. Assist needs them, so the add-on is not waited for."""
     store = HomeStore(hass)
-    coordinator = VoicePresenceCoordinator(hass, entry, store, await store.async_load() or {})
+    coordinator = VoicePresenceCoordinator(hass, entry, store, await store.async_load_for(entry))
     entry.runtime_data = coordinator
     home = coordinator.home
     home.async_start()

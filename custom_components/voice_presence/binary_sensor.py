@@ -8,7 +8,7 @@ from homeassistant.components.binary_sensor.const import BinarySensorDeviceClass
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .const import KEY_ADULT_PRESENT, KEY_CHILD_PRESENT, KEY_ONLY_CHILDREN_HEARD
+from .const import KEY_ADULT_PRESENT, KEY_CHILD_PRESENT, KEY_OCCUPANCY, KEY_ONLY_CHILDREN_HEARD
 from .coordinator import VoicePresenceConfigEntry
 from .entity import HomeEntity, RoomEntity, async_add_room_entities
 from .presence import RoomState
@@ -32,7 +32,7 @@ HOME_SENSORS = (
 )
 ROOM_SENSORS = (
     PresenceDescription(
-        key="occupancy",
+        key=KEY_OCCUPANCY,
         device_class=BinarySensorDeviceClass.OCCUPANCY,
         value_fn=lambda state: state.occupied,
         needs_addon=False,

@@ -29,6 +29,8 @@ CONF_SPEAKER: Final = "speaker"
 
 KEY_ADULT_PRESENT: Final = "adult_present"
 KEY_CHILD_PRESENT: Final = "child_present"
+KEY_MEMBER_ROOM: Final = "room"
+KEY_OCCUPANCY: Final = "occupancy"
 KEY_ONLY_CHILDREN_HEARD: Final = "only_children_heard"
 KEY_SPEECH: Final = "speech"
 

@@ -14,6 +14,7 @@ from .const import DOMAIN, LOGGER
 from .presence import RoomState
 from .rooms.equipment import Equipment
 from .rooms.home import LiveHome
+from .rooms.listening import Permission
 from .rooms.room import AreaRoom, SpeechReport
 from .rooms.sources import SourceAddress
 from .rooms.store import HomeStore
@@ -27,7 +28,7 @@ class RoomData:
     """What a room's entities show."""
 
     state: RoomState
-    listening: bool
+    permission: Permission
     verdict: Verdict | None
     heard_command: bool
     report: SpeechReport | None
@@ -70,6 +71,7 @@ class HomeData:
     """The home at one moment."""
 
     set_up: HomeSetUp
+    permission: Permission
     rooms: Mapping[str, RoomData]
     members: Mapping[str, MemberData]
 
@@ -121,6 +123,7 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
                 sources=home.source_health,
                 household_problems=home.household_problems,
             ),
+            permission=home.permission,
             rooms={key: self._room_data(room) for key, room in home.rooms.items()},
             members={key: self._member_data(member) for key, member in home.members.items()},
         )
@@ -128,7 +131,7 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
     def _room_data(self, room: AreaRoom) -> RoomData:
         return RoomData(
             state=self.home.presence.room(room.id),
-            listening=room.listening,
+            permission=room.permission,
             verdict=room.verdict,
             heard_command=room.heard_command,
             report=room.report,

@@ -51,7 +51,7 @@ def _room(home: LiveHome, room: AreaRoom) -> dict[str, Any]:
             for source in home.source_health
             if source.room == room.id
         ],
-        "listening": room.listening,
+        "listening": home.is_listening(room),
         "gate_open": room.is_gate_open(state),
         "media_playing": room.inputs.media_playing,
         "occupied": state.occupied,

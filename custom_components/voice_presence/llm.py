@@ -1,4 +1,4 @@
-"""A tool that tells conversation agents who is speaking. A prompt would go stale between turns."""
+"""A tool that tells conversation agents who is speaking, as far as the user has exposed that."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from homeassistant.components.llm import LLMTools
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import llm
 
-from .assist.command import async_describe_speaker
+from .assist.exposure import ExposedHome
 from .const import DOMAIN
 from .coordinator import loaded_home
 
@@ -29,21 +29,9 @@ class GetSpeakersTool(llm.Tool):
         self, hass: HomeAssistant, tool_input: llm.ToolInput, llm_context: llm.LLMContext
     ) -> llm.ToolResult:
         """Return the speaker and the rooms."""
-        home = loaded_home(hass)
-        rooms: list[Any] = []
-        for room in home.rooms.values():
-            state = home.presence.room(room.id)
-            heard = {
-                "child_heard": state.child_present,
-                "adult_heard": state.adult_present,
-                "members_heard": sorted(
-                    m.name for m in home.members.values() if m.id in state.members
-                ),
-            }
-            if not home.link.connected:
-                heard = dict.fromkeys(heard)
-            rooms.append({"name": room.name, "occupied": state.occupied, **heard})
-        return llm.ToolResult(data={"speaker": async_describe_speaker(), "rooms": rooms})
+        exposed = ExposedHome(loaded_home(hass), llm_context.assistant)
+        data: dict[str, Any] = {"speaker": exposed.speaker(), "rooms": exposed.rooms()}
+        return llm.ToolResult(data=data)
 
 
 @callback

@@ -32,6 +32,7 @@ from .rooms.equipment import (
     async_references,
     async_room_equipment,
 )
+from .rooms.passwords import has_mask, hide_passwords, restore_passwords
 from .rooms.sources import camera_ids, is_microphone_address, is_stream_address
 
 CONF_SOURCES: Final = "sources"
@@ -75,6 +76,8 @@ def _mistake(config: Mapping[str, Any]) -> str | None:
         return "invalid_microphone"
     if not all(map(is_stream_address, config[CONF_STREAMS])):
         return "invalid_stream"
+    if any(map(has_mask, config[CONF_STREAMS])):
+        return "password_needed"
     if sum(len(config[k]) for k in (CONF_MICROPHONES, CONF_CAMERAS, CONF_STREAMS)) > MAX_SOURCES:
         return "too_many_sources"
     if any(seconds > LONGEST_TIME.total_seconds() for seconds in config[CONF_TIMES].values()):
@@ -165,7 +168,7 @@ class RoomFlow(ConfigSubentryFlow):
             CONF_SOURCES: {
                 CONF_MICROPHONES: config.get(CONF_MICROPHONES, []),
                 CONF_CAMERAS: camera_ids(self.hass, config),
-                CONF_STREAMS: config.get(CONF_STREAMS, []),
+                CONF_STREAMS: list(map(hide_passwords, config.get(CONF_STREAMS, []))),
                 CONF_OVERHEAR_SATELLITES: config.get(CONF_OVERHEAR_SATELLITES, False),
                 CONF_LISTEN: config.get(CONF_LISTEN, Listen.AUTO.value),
             },
@@ -177,6 +180,7 @@ class RoomFlow(ConfigSubentryFlow):
         found = async_equipment_by_area(self.hass).get(area_id, set())
         chosen = {entity_id for role in EQUIPMENT_DOMAINS for entity_id in form.get(role, ())}
         sources = form.get(CONF_SOURCES, {})
+        typed_streams = [address.strip() for address in sources.get(CONF_STREAMS, [])]
         times = {
             name: timedelta(**duration).total_seconds()
             for name, duration in form.get(CONF_TIMES, {}).items()
@@ -190,7 +194,9 @@ class RoomFlow(ConfigSubentryFlow):
                 for address in _addresses(sources.get(CONF_MICROPHONES, []))
             ],
             CONF_CAMERAS: async_references(self.hass, sources.get(CONF_CAMERAS, ())),
-            CONF_STREAMS: _addresses(sources.get(CONF_STREAMS, [])),
+            CONF_STREAMS: _addresses(
+                restore_passwords(typed_streams, self._config.get(CONF_STREAMS, []))
+            ),
             CONF_OVERHEAR_SATELLITES: sources.get(CONF_OVERHEAR_SATELLITES, False),
             CONF_LISTEN: sources.get(CONF_LISTEN, Listen.AUTO.value),
             CONF_TIMES: {name: s for name, s in times.items() if s != DEFAULT_TIMES[name]},

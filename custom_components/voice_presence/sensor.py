@@ -17,6 +17,7 @@ from homeassistant.helpers.event import async_call_later
 from homeassistant.util import dt as dt_util
 
 from .addon.messages import SPEAKER_CLASSES, Member, Verdict
+from .const import KEY_MEMBER_ROOM
 from .coordinator import MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import member_device
 from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
@@ -61,7 +62,7 @@ VERDICT_SENSORS = (
         value_fn=lambda verdict: verdict.pitch_hz and round(verdict.pitch_hz),
     ),
 )
-MEMBER_ROOM = SensorEntityDescription(key="room")
+MEMBER_ROOM = SensorEntityDescription(key=KEY_MEMBER_ROOM)
 
 
 async def async_setup_entry(

@@ -13,7 +13,8 @@ from homeassistant.util import dt as dt_util
 
 from .actions.enrolment import RoomEnrolment
 from .actions.files import archive_path, async_read_media, read_files, write_new_file
-from .actions.household import async_request
+from .actions.household import async_enrol, async_request
+from .actions.report import async_report
 from .addon import requests
 from .addon.messages import CLASSES, Message
 from .addon.requests import File
@@ -26,6 +27,10 @@ from .texts import refusal
 type Response = dict[str, Any]
 type Handler = Callable[[ServiceCall], Coroutine[Any, Any, Response]]
 
+CHANGE: Final = "change"
+FORCE: Final = "force"
+REPLACE_OLDEST: Final = "replace_oldest"
+SENDER: Final = "sender"
 MEDIA: Final = "media"
 PERSON: Final = "person"
 ROOM: Final = "room"
@@ -38,6 +43,11 @@ AUDIO_FILES = probatio.All(
     probatio.Length(min=1),
 )
 NAMED = {probatio.Required(CONF_NAME): cv.string}
+NEW_SAMPLES = {
+    probatio.Optional(SPEAKER_CLASS): probatio.In(CLASSES),
+    probatio.Optional(FORCE): cv.boolean,
+    probatio.Optional(REPLACE_OLDEST): cv.boolean,
+}
 
 
 def _room(call: ServiceCall) -> AreaRoom:
@@ -53,6 +63,10 @@ def _require_one(call: ServiceCall, first: str, second: str) -> None:
         raise refusal("one_of", first=first, second=second)
 
 
+def _new_samples(call: ServiceCall) -> dict[str, Any]:
+    return {str(field): call.data.get(str(field)) for field in NEW_SAMPLES}
+
+
 async def _enroll(call: ServiceCall) -> Response:
     _require_one(call, ROOM, MEDIA)
     name = call.data.get(CONF_NAME)
@@ -62,20 +76,28 @@ async def _enroll(call: ServiceCall) -> Response:
         name = name or person.name
     if not name:
         raise refusal("name_required")
-    member = requests.Enroll(
-        name=name, person=person_id, speaker_class=call.data.get(SPEAKER_CLASS)
-    )
+    home = loaded_home(call.hass)
+    member = requests.Enroll(name=name, person=person_id, **_new_samples(call))
     if ROOM in call.data:
-        home, wanted = loaded_home(call.hass), call.data[UTTERANCES]
-        return await RoomEnrolment(call, home, _room(call), member, wanted).async_run()
-    return await _ask(call, member, await async_read_media(call.hass, call.data[MEDIA]))
+        enrolment = RoomEnrolment(call, home, _room(call), member, call.data[UTTERANCES])
+        return await enrolment.async_run(call.data.get(SENDER))
+    files = await async_read_media(call.hass, call.data[MEDIA])
+    result = (await async_enrol(home, member, files)).data
+    if not call.return_response:
+        await async_report(call.hass, f"enrolment_{result['member_id']}", result)
+    return result
+
+
+async def _cancel_enrolment(call: ServiceCall) -> Response:
+    enrolment = _room(call).enrolment
+    return {"cancelled": enrolment is not None and enrolment.cancel()}
 
 
 async def _correct(call: ServiceCall) -> Response:
     _require_one(call, ROOM, UTTERANCE_ID)
     request = requests.Correct(
         member=call.data[CONF_NAME],
-        speaker_class=call.data.get(SPEAKER_CLASS),
+        **_new_samples(call),
         utterance_id=call.data.get(UTTERANCE_ID),
         room=_room(call).id if ROOM in call.data else None,
     )
@@ -121,19 +143,21 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
         {
             probatio.Optional(CONF_NAME): cv.string,
             probatio.Optional(PERSON): cv.entity_domain(PERSON),
-            probatio.Optional(SPEAKER_CLASS): probatio.In(CLASSES),
+            **NEW_SAMPLES,
             probatio.Optional(ROOM): cv.string,
             probatio.Optional(UTTERANCES, default=5): probatio.All(
                 probatio.Coerce(int), probatio.Range(min=1, max=20)
             ),
+            probatio.Optional(SENDER): cv.string,
             probatio.Optional(MEDIA): AUDIO_FILES,
         },
     ),
+    "cancel_enrolment": (_cancel_enrolment, {probatio.Required(ROOM): cv.string}),
     "correct": (
         _correct,
         {
             **NAMED,
-            probatio.Optional(SPEAKER_CLASS): probatio.In(CLASSES),
+            **NEW_SAMPLES,
             probatio.Optional(ROOM): cv.string,
             probatio.Optional(UTTERANCE_ID): cv.string,
         },
@@ -151,7 +175,8 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
         _relay(requests.DeleteSample, member=CONF_NAME, sample="sample_id"),
         {**NAMED, probatio.Required("sample_id"): cv.string},
     ),
-    "undo": (_relay(requests.Undo), {}),
+    "undo": (_relay(requests.Undo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
+    "redo": (_relay(requests.Redo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
     "list_members": (_relay(requests.ListMembers), {}),
     "classify": (
         _classify,

@@ -27,11 +27,24 @@ enroll:
           min: 1
           max: 20
           mode: box
+    sender: &text
+      selector:
+        text:
     media:
       selector:
         media:
           accept: &recordings ["audio/*", "video/*"]
           multiple: true
+    force: &flag
+      selector:
+        boolean:
+    replace_oldest: *flag
+
+cancel_enrolment:
+  fields:
+    room: &required_room
+      <<: *room
+      required: true
 
 correct:
   fields:
@@ -41,10 +54,10 @@ correct:
       selector:
         text:
     room: *room
-    utterance_id:
-      selector:
-        text:
+    utterance_id: *text
     speaker_class: *speaker_class
+    force: *flag
+    replace_oldest: *flag
 
 forget:
   fields:
@@ -71,6 +84,12 @@ delete_sample:
     sample_id: *required_text
 
 undo:
+  fields:
+    change: *text
+
+redo:
+  fields:
+    change: *text
 
 list_members:
 

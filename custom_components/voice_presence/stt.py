@@ -35,9 +35,14 @@ async def async_setup_entry(
     async_add_wrappers(hass, entry, async_add_entities, Platform.STT, make)
 
 
-async def _tee(stream: AsyncIterable[bytes], copy: AudioCopy) -> AsyncIterator[bytes]:
+async def _tee(
+    stream: AsyncIterable[bytes], command: Command, copy: AudioCopy
+) -> AsyncIterator[bytes]:
     async for chunk in stream:
-        copy.feed(chunk)
+        if command.may_be_heard:
+            copy.feed(chunk)
+        else:
+            copy.task.cancel()
         yield chunk
     # The add-on can now decide while the engine transcribes.
     copy.finish()
@@ -106,7 +111,9 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
         if (copy := self._async_start_copy(command, metadata)) is None:
             return await engine.internal_async_process_audio_stream(metadata, stream)
         try:
-            result = await engine.internal_async_process_audio_stream(metadata, _tee(stream, copy))
+            result = await engine.internal_async_process_audio_stream(
+                metadata, _tee(stream, command, copy)
+            )
         except asyncio.CancelledError:
             copy.task.cancel()
             raise

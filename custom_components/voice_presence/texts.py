@@ -24,12 +24,12 @@ async def async_text(hass: HomeAssistant, key: str, **placeholders: object) -> s
 
 
 async def async_notify(
-    hass: HomeAssistant, notification_id: str, key: str, **placeholders: object
+    hass: HomeAssistant, notification_id: str, *keys: str, **placeholders: object
 ) -> None:
-    """Show or replace a notification. Names stay text, though a notification is Markdown."""
+    """Show or replace a notification of some texts. Names stay text, though it is Markdown."""
     escaped = {
         name: "".join(f"\\{c}" if c in "\\`*_[]<>!#&~|" else c for c in str(value))
         for name, value in placeholders.items()
     }
-    message = await async_text(hass, key, **escaped)
+    message = " ".join([await async_text(hass, key, **escaped) for key in keys])
     persistent_notification.async_create(hass, message, NAME, f"{DOMAIN}_{notification_id}")

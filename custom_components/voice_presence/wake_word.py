@@ -70,9 +70,11 @@ class Overhearing:
             return None
         home = self._entry.runtime_data.home
         room = home.room_of_satellite(self._satellite_id)
-        if not (home.link.connected and room and room.overhears_satellites and room.listening):
+        if not (home.link.connected and room and room.overhears_satellites):
             return None
-        gate_open = room.enrolling or room.is_gate_open(home.presence.room(room.id))
+        if not home.is_listening(room, self._satellite_id):
+            return None
+        gate_open = room.enrolment or room.is_gate_open(home.presence.room(room.id))
         return room.id if gate_open else None
 
     def _feed(self, chunk: bytes, timestamp_ms: int) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 from itertools import count
 
 from homeassistant.components import assist_pipeline
+from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigSubentryDataWithId
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
@@ -23,6 +24,7 @@ CHILD_PRESENT = "binary_sensor.kitchen_child_present"
 ADULT_PRESENT = "binary_sensor.kitchen_adult_present"
 SPEECH = "event.kitchen_speech"
 LISTENING = "switch.kitchen_listening"
+HOME_LISTENING = "switch.voice_presence_listening"
 WRAPPER = "stt.voice_presence_whisper"
 
 
@@ -129,9 +131,9 @@ class House:
         self.hass.states.async_set(entity_id, state, self.attributes(entity_id))
         await self.hass.async_block_till_done()
 
-    async def listen(self, on):
+    async def listen(self, on, switch=LISTENING):
         action = "turn_on" if on else "turn_off"
-        await self.hass.services.async_call("switch", action, {"entity_id": LISTENING}, True)
+        await self.hass.services.async_call("switch", action, {"entity_id": switch}, True)
 
     async def act(self, action, **data):
         return await self.hass.services.async_call(
@@ -151,7 +153,7 @@ class House:
 
     async def until_connected(self):
         await self.hass.async_block_till_done()
-        await self.until(lambda: self.live.link.connected)
+        await self.until(lambda: self.live.link.is_acknowledged)
         if hasattr(self.addon, "push"):
             await self.flush()
 
@@ -181,6 +183,14 @@ class House:
     @property
     def is_connected(self):
         return hasattr(self.entry, "runtime_data") and self.live.link.connected
+
+    async def restart(self):
+        assert await self.hass.config_entries.async_reload(self.entry.entry_id)
+        await self.until_connected()
+
+    def expose(self, *entity_ids):
+        for entity_id in entity_ids:
+            async_expose_entity(self.hass, "conversation", entity_id, True)
 
     async def stop_addon(self):
         await self.addon.stop()

@@ -1,6 +1,7 @@
 """Triggers, conditions and the tool for conversation agents."""
 
 import asyncio
+import re
 
 import pytest
 from homeassistant.components import conversation
@@ -10,7 +11,7 @@ from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from .assist import chunks, phone_command
-from .house import MOTION, SPEECH
+from .house import MOTION, OCCUPANCY, SPEECH
 from .scripted_addon import spell
 
 KITCHEN = {"area_id": "kitchen"}
@@ -221,6 +222,8 @@ async def test_the_tool_says_who_speaks_now_and_who_was_heard_where(home):
     home.hass.services.async_register("test", "ask", ask)
     await home.automate({"triggers": SENTENCE, "actions": {"action": "test.ask"}})
     await home.enrol(Ana="female")
+    sensors = ("occupancy", "child_present", "adult_present")
+    home.expose("sensor.ana_room", OCCUPANCY, *(f"binary_sensor.den_{key}" for key in sensors))
     await home.den.command(spell("female:Ana"))
     await home.kitchen.command(spell("child"))
     await home.stop_addon()
@@ -243,3 +246,30 @@ async def test_the_tool_says_who_speaks_now_and_who_was_heard_where(home):
     await home.hass.config_entries.async_unload(home.entry.entry_id)
     api = await llm.async_get_api(home.hass, llm.LLM_API_ASSIST, context)
     assert not any(tool.name.startswith("voice_presence") for tool in api.tools)
+
+
+async def test_the_tool_gives_only_what_is_exposed(home):
+    assert await async_setup_component(home.hass, "llm", {})
+    context = llm.LLMContext("test", Context(), "en", "conversation", None)
+    results = []
+
+    async def ask(call):
+        api = await llm.async_get_api(home.hass, llm.LLM_API_ASSIST, context)
+        tool = llm.ToolInput("voice_presence__GetSpeakers", {})
+        results.append((await api.async_call_tool(tool)).data)
+
+    home.hass.services.async_register("test", "ask", ask)
+    await home.automate({"triggers": SENTENCE, "actions": {"action": "test.ask"}})
+    await home.enrol(Ana="female", Zoë="child")
+    await home.kitchen.command(spell("female:Ana"))
+    await home.den.command(spell("child:Zoë"))
+    assert results[-1]["speaker"]["age_group"] == "child"
+    assert not re.search("Zoë|Ana|kitchen|den\\b", str(results), re.IGNORECASE)
+
+    home.expose("sensor.zoe_room", OCCUPANCY)
+    await home.den.command(spell("child:Zoë"))
+    assert (results[-1]["speaker"]["member"], results[-1]["speaker"]["area_id"]) == ("Zoë", "den")
+    assert results[-1]["rooms"] == [
+        {"name": "Kitchen", "occupied": True, "members_heard": []},
+        {"name": "Den", "members_heard": ["Zoë"]},
+    ]

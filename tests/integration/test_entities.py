@@ -60,6 +60,7 @@ async def test_without_the_addon_only_the_voice_entities_are_unavailable(home):
     assert {key for key, state in states.items() if state not in (None, "unavailable")} == {
         "binary_sensor.kitchen_occupancy",
         "switch.kitchen_listening",
+        "switch.voice_presence_listening",
         "stt.voice_presence_whisper",
         "wake_word.voice_presence_wake",
     }

@@ -77,6 +77,7 @@ async def test_a_room_can_be_changed_and_shows_its_changes(home):
     assert home.state(OCCUPANCY) == "off"
 
     answers["sources"]["microphones"] = ["tcp://127.0.0.1:10600"]
+    answers["sources"]["streams"] = ["rtsp://admin:****@127.0.0.1/live"]
     assert shown(await change(home)) == answers
 
 
@@ -114,3 +115,43 @@ async def test_deleting_a_room_removes_its_entities_and_tells_the_addon(home):
     await home.until(lambda: len(home.addon.rooms) == 1)
     assert er.async_get(home.hass).async_get(OCCUPANCY) is None
     assert home.state(OCCUPANCY) is None
+
+
+async def retype_streams(home, stored, retype):
+    await home.set_up(kitchen={"streams": stored})
+    form = await change(home)
+    assert "hunter" not in str(shown(form))
+    answers = shown(form)
+    answers["sources"]["streams"] = retype(answers["sources"]["streams"])
+    result = await answer(home, form, **answers)
+    assert "hunter" not in str(result)
+    return result, home.entry.subentries["kitchen-room"].data["streams"]
+
+
+async def test_the_form_hides_passwords_and_saving_it_keeps_them(frozen_house):
+    stored = [
+        "rtsp://admin:hunter2@127.0.0.1/live",
+        "rtsp://admin:hunter3@127.0.0.1/live",
+        "rtsps://me@example.invalid:p@hunter:4@127.0.0.1:322/a",
+        "rtsp://127.0.0.1/live?user=admin&Password=hunter5&channel=1",
+        "rtsp://admin:hunter6@127.0.0.1:9/user=admin&password=hunter7",
+        "rtsp://127.0.0.1:554/open",
+    ]
+    _, saved = await retype_streams(frozen_house, stored, list)
+    assert saved == stored
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "saved"),
+    [
+        ("/live", "/sub", "rtsp://admin:hunter2@127.0.0.1/sub"),
+        ("****", "new", "rtsp://admin:new@127.0.0.1/live"),
+        ("admin:****@", "", "rtsp://127.0.0.1/live"),
+        ("127.0.0.1", "127.0.0.2", None),
+    ],
+)
+async def test_a_hidden_password_stays_with_its_camera(frozen_house, old, new, saved):
+    stored = ["rtsp://admin:hunter2@127.0.0.1/live"]
+    result, now = await retype_streams(frozen_house, stored, lambda s: [s[0].replace(old, new)])
+    assert now == ([saved] if saved else stored)
+    assert result.get("errors") == (None if saved else {"base": "password_needed"})

@@ -6,17 +6,17 @@ from dataclasses import asdict
 from typing import Any, Final
 
 from homeassistant.components import persistent_notification
-from homeassistant.components.assist_satellite import AssistSatelliteEntityFeature as Feature
-from homeassistant.const import ATTR_ENTITY_ID, ATTR_SUPPORTED_FEATURES, STATE_UNAVAILABLE, Platform
 from homeassistant.core import ServiceCall
-from homeassistant.exceptions import HomeAssistantError
 
-from ..addon.requests import Enroll, EnrollRoom, Progress
-from ..const import DOMAIN, LOGGER
+from ..addon.messages import SourceHealth
+from ..addon.requests import Enroll, EnrollRoom, Progress, Result
+from ..const import DOMAIN
 from ..rooms.home import LiveHome
 from ..rooms.room import AreaRoom
 from ..texts import async_notify, async_text, refusal
-from .household import async_request
+from .household import async_enrol
+from .prompts import Prompter
+from .report import async_report
 
 SECONDS_PER_UTTERANCE: Final = 30
 SHORTEST_SECONDS: Final = 120
@@ -31,74 +31,110 @@ class RoomEnrolment:
 
     def __init__(
         self, call: ServiceCall, home: LiveHome, room: AreaRoom, member: Enroll, wanted: int
-    ):
-        self._call = call
+    ) -> None:
         self._hass = call.hass
         self._home = home
         self._room = room
         self._member = member
         self._wanted = wanted
+        self._prompter = Prompter(call, room)
+        self._sender_id: str | None = None
         self._heard = 0
         self._progressed = asyncio.Event()
         self._prompting: asyncio.Task[None] | None = None
         self._notification_id = f"enrolment_{room.id}"
 
-    async def async_run(self) -> dict[str, Any]:
+    async def async_run(self, sender: str | None) -> dict[str, Any]:
         """Listen until enough has been heard, and return the add-on's report."""
         room = self._room
-        if not room.listening:
+        if not self._home.is_listening(room):
             raise refusal("not_listening", room=room.name)
-        if room.enrolling:
+        if room.enrolment:
             raise refusal("already_enrolling", room=room.name)
-        seconds = min(max(SECONDS_PER_UTTERANCE * self._wanted, SHORTEST_SECONDS), LONGEST_SECONDS)
-        request = EnrollRoom(
-            **asdict(self._member), room=room.id, utterances=self._wanted, timeout_seconds=seconds
-        )
+        self._sender_id = self._find_sender(sender) if sender else None
+        listening = self._home.async_begin_enrolment(room, self._async_listen())
         try:
-            with self._home.enrolling(room):
-                result = await async_request(self._home, request, on_progress=self._progress)
+            await asyncio.wait([listening])
         finally:
+            listening.cancel()
             persistent_notification.async_dismiss(self._hass, f"{DOMAIN}_{self._notification_id}")
             if self._prompting:
                 self._prompting.cancel()
                 await asyncio.wait([self._prompting])
-        await async_notify(
-            self._hass,
-            self._notification_id,
-            "enrolment_similar" if result.data["sounds_like"] else "enrolment_done",
-            name=result.data["member"],
-            added=result.data["added"],
-            other=result.data["sounds_like"],
+        if listening.cancelled():
+            raise refusal("enrolment_cancelled", room=room.name)
+        result = listening.result().data
+        await async_report(self._hass, self._notification_id, result)
+        is_short = result.get("timed_out") or result.get("needs_samples")
+        await self._prompter.async_announce(
+            await self._text("say_more" if is_short else "say_thanks")
         )
-        await self._announce("say_thanks")
-        return result.data
+        return result
 
-    async def _progress(self, progress: Progress) -> None:
+    @property
+    def _senders(self) -> list[SourceHealth]:
+        sources = self._home.source_health
+        return [source for source in sources if source.room == self._room.id and source.send_only]
+
+    def _find_sender(self, wanted: str) -> str:
+        found = [s for s in self._senders if s.id == wanted] or [
+            s for s in self._senders if s.name.casefold() == wanted.strip().casefold()
+        ]
+        if len(found) == 1:
+            return found[0].id
+        if not self._senders:
+            raise refusal("no_senders", room=self._room.name)
+        senders = ", ".join(f"{source.name} ({source.id})" for source in self._senders)
+        raise refusal("unknown_sender", sender=wanted, room=self._room.name, senders=senders)
+
+    async def _async_listen(self) -> Result:
+        seconds = min(max(SECONDS_PER_UTTERANCE * self._wanted, SHORTEST_SECONDS), LONGEST_SECONDS)
+        request = EnrollRoom(
+            **asdict(self._member),
+            room=self._room.id,
+            utterances=self._wanted,
+            timeout_seconds=seconds,
+            sender=self._sender_id,
+        )
+        return await async_enrol(self._home, request, on_progress=self._async_progress)
+
+    async def _async_progress(self, progress: Progress) -> None:
         self._heard = progress.heard
         self._progressed.set()
+        unpicked = [] if self._sender_id else [source.name for source in self._senders]
+        sentences = {
+            "enrolment_progress": True,
+            "enrolment_skipping": progress.skipped == "other_voice",
+            "enrolment_seemed": progress.seemed,
+            "enrolment_senders": unpicked,
+        }
         await async_notify(
             self._hass,
             self._notification_id,
-            "enrolment_progress",
+            *(key for key, applies in sentences.items() if applies),
             name=self._member.name,
             room=self._room.name,
             heard=self._heard,
             wanted=self._wanted,
+            seemed=progress.seemed,
+            senders=", ".join(unpicked),
         )
         if self._prompting is None:
             self._prompting = self._hass.async_create_background_task(
-                self._prompt(), f"{DOMAIN} prompts"
+                self._async_prompt(), f"{DOMAIN} prompts"
             )
 
-    async def _prompt(self) -> None:
-        if satellite_id := self._satellite(Feature.START_CONVERSATION):
-            await self._ask_questions(satellite_id)
-        else:
-            # Once only: an announcement cuts off whatever the satellite is hearing.
-            overheard = self._room.inputs.sources or self._room.overhears_satellites
-            await self._announce("say_talk" if overheard else "say_give_commands")
+    async def _async_prompt(self) -> None:
+        if self._prompter.can_ask:
+            await self._async_ask_questions()
+            return
+        # Once only: an announcement cuts off whatever the satellite is hearing.
+        room = self._room
+        overheard = room.inputs.sources or room.overhears_satellites or self._sender_id
+        key = "say_talk" if overheard else "say_give_commands"
+        await self._prompter.async_announce(await self._text(key))
 
-    async def _ask_questions(self, satellite_id: str) -> None:
+    async def _async_ask_questions(self) -> None:
         asked = unanswered = 0
         while self._heard < self._wanted and unanswered < UNANSWERED_QUESTIONS:
             question = await self._text(f"ask_{asked % QUESTIONS + 1}")
@@ -106,43 +142,11 @@ class RoomEnrolment:
                 question = f"{await self._text('say_hello')} {question}"
             asked += 1
             self._progressed.clear()
-            answered = await self._use(satellite_id, "ask_question", question=question)
+            answered = await self._prompter.async_ask(question)
             with suppress(TimeoutError):
                 async with asyncio.timeout(PROGRESS_WAIT_SECONDS):
                     await self._progressed.wait()
             unanswered = 0 if answered else unanswered + 1
 
-    async def _announce(self, key: str) -> None:
-        if satellite_id := self._satellite(Feature.ANNOUNCE):
-            await self._use(satellite_id, "announce", message=await self._text(key))
-
     async def _text(self, key: str) -> str:
         return await async_text(self._hass, key, name=self._member.name, wanted=self._wanted)
-
-    def _satellite(self, feature: Feature) -> str | None:
-        for entity_id in self._room.inputs.equipment.satellites:
-            state = self._hass.states.get(entity_id)
-            if (
-                state
-                and state.state != STATE_UNAVAILABLE
-                and state.attributes.get(ATTR_SUPPORTED_FEATURES, 0) & feature
-            ):
-                return entity_id
-        return None
-
-    async def _use(self, satellite_id: str, action: str, **fields: str) -> bool:
-        """Call a satellite's action. Prompts are a courtesy, so a failure is only logged."""
-        try:
-            async with asyncio.timeout(SECONDS_PER_UTTERANCE * 2):
-                await self._hass.services.async_call(
-                    Platform.ASSIST_SATELLITE,
-                    action,
-                    {ATTR_ENTITY_ID: satellite_id, "preannounce": False, **fields},
-                    blocking=True,
-                    context=self._call.context,
-                    return_response=action == "ask_question",
-                )
-        except (HomeAssistantError, TimeoutError) as error:
-            LOGGER.warning("Could not prompt through %s: %r", satellite_id, error)
-            return False
-        return True

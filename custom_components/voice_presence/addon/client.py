@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Final, Self
 
@@ -75,6 +75,12 @@ class AddonConnection:
             raise AddonError(UNAUTHORIZED, "This token can only send audio")
         self.welcome = welcome
 
+    async def hang_up_on(self, event: asyncio.Event) -> None:
+        """Once the event is set, send nothing more, but stay able to receive."""
+        await event.wait()
+        with suppress(OSError):
+            self._writer.write_eof()
+
     def close(self) -> None:
         """Close at once, even if the add-on has stopped reading."""
         self._writer.transport.abort()
@@ -118,12 +124,22 @@ class AddonClient:
         request: Message,
         files: Sequence[File] = (),
         on_progress: ProgressListener | None = None,
+        hang_up: asyncio.Event | None = None,
     ) -> Result:
-        """Make one request on a connection of its own. Cancelling hangs up, which cancels it."""
+        """Make one request on a connection of its own.
+
+        Setting `hang_up` asks the add-on to drop the request. If that comes too late, the result
+        is still returned.
+        """
+        hang_up = hang_up or asyncio.Event()
         async with self.connect() as connection:
-            for message in (*files, request):
-                await connection.send(message)
-            while not isinstance(answer := await connection.receive(), Result):
-                if isinstance(answer, Progress) and on_progress:
-                    await on_progress(answer)
+            hanging_up = asyncio.create_task(connection.hang_up_on(hang_up))
+            try:
+                for message in (*files, request):
+                    await connection.send(message)
+                while not isinstance(answer := await connection.receive(), Result):
+                    if isinstance(answer, Progress) and on_progress and not hang_up.is_set():
+                        await on_progress(answer)
+            finally:
+                hanging_up.cancel()
             return answer

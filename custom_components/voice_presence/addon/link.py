@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
 
 from ..const import LOGGER
 from .client import CANNOT_CONNECT, AddonClient, AddonConnection, AddonError
-from .messages import Configure, Message, Ping, Welcome
+from .messages import Configure, Message, Ping, Pong, Welcome
 
 PING_SECONDS: Final = 10
 MISSED_PINGS: Final = 3
 FIRST_RETRY_SECONDS: Final = 0.5
 LONGEST_RETRY_SECONDS: Final = 10
+ACKNOWLEDGEMENT_SECONDS: Final = 3
 
 
 class AddonLink:
@@ -27,14 +29,30 @@ class AddonLink:
         self._on_status = on_status
         self._on_push = on_push
         self._configuration = Configure(rooms=[])
+        self._revision = 0
         self._changed = asyncio.Event()
+        self._acknowledged = asyncio.Event()
         self._unanswered_pings = 0
 
     def configure(self, configuration: Configure) -> None:
         """Send the rooms if they have changed, now or on connecting."""
         if configuration != self._configuration:
             self._configuration = configuration
+            self._revision += 1
+            self._acknowledged.clear()
             self._changed.set()
+
+    @property
+    def is_acknowledged(self) -> bool:
+        """Return whether the add-on has applied and stored the latest rooms."""
+        return self._acknowledged.is_set()
+
+    async def wait_for_acknowledgement(self) -> None:
+        """Give an add-on that is connected a moment to acknowledge the latest rooms."""
+        if self.connected:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ACKNOWLEDGEMENT_SECONDS):
+                    await self._acknowledged.wait()
 
     async def run(self) -> None:
         """Stay connected until cancelled."""
@@ -63,7 +81,9 @@ class AddonLink:
         while True:
             await self._changed.wait()
             self._changed.clear()
-            await connection.send(self._configuration)
+            # The add-on answers in order, so the pong says that it has dealt with the rooms.
+            for message in (self._configuration, Ping(text=str(self._revision))):
+                await connection.send(message)
 
     async def _ping(self, connection: AddonConnection) -> None:
         while True:
@@ -84,6 +104,8 @@ class AddonLink:
             if not self.connected:
                 # Only an answer shows that the add-on has taken the rooms.
                 self._came_up(connection)
+            if message == Pong(text=str(self._revision)):
+                self._acknowledged.set()
             if message is None:
                 continue
             try:
@@ -98,6 +120,7 @@ class AddonLink:
         self._on_status()
 
     def _went_down(self, error: AddonError) -> None:
+        self._acknowledged.clear()
         if self.error and self.error.code == error.code:
             return
         LOGGER.warning("The add-on at %s is unavailable: %s", self.client, error)

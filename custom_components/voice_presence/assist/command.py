@@ -44,8 +44,8 @@ class Command:
 
     @property
     def may_be_heard(self) -> bool:
-        """Return whether the add-on is there and the room, if any, is listening."""
-        return self.home.link.connected and (self.room is None or self.room.listening)
+        """Return whether the add-on is there and no Listening switch forbids it."""
+        return self.home.link.connected and self.home.is_listening(self.room, self.satellite_id)
 
 
 @callback

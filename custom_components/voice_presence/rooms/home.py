@@ -1,14 +1,14 @@
 """Joins the add-on's verdicts and the rooms' inputs to the rules of presence."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+import asyncio
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Final
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
 from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_point_in_utc_time, async_track_time_interval
 from homeassistant.util import dt as dt_util
@@ -22,6 +22,7 @@ from ..addon.messages import (
     Member,
     Members,
     Message,
+    Pong,
     SourceHealth,
     Sources,
     Verdict,
@@ -29,10 +30,12 @@ from ..addon.messages import (
 from ..const import CONF_ADDED, DOMAIN, LOGGER, SUBENTRY_ROOM
 from ..presence import Home, Outcome, Speech, StateError
 from .equipment import async_entity_ids, async_equipment_by_area, async_track_registries
+from .listening import Permission
 from .room import AreaRoom, SpeechReport
 from .store import HomeStore
 
 CAMERA_RETRY: Final = timedelta(minutes=1)
+SATELLITE_PREFIX: Final = f"{Platform.ASSIST_SATELLITE}."
 
 
 def _now() -> float:
@@ -77,6 +80,7 @@ class LiveHome:
             if subentry.subentry_type == SUBENTRY_ROOM
         }
         self.members = {data["id"]: Member.from_dict(data) for data in stored.get("members", ())}
+        self.permission = Permission.from_dict(stored)
         self.source_health: Sequence[SourceHealth] = []
         self.household_problems: Sequence[str] = []
         self.streams_identified: bool | None = None
@@ -121,10 +125,18 @@ class LiveHome:
             default=None,
         )
 
+    def is_listening(self, room: AreaRoom | None, satellite_id: str | None = None) -> bool:
+        """Return whether every switch that covers a room and a satellite is on."""
+        return self.permission.listening and not any(
+            other is room or (satellite_id and satellite_id in other.satellites)
+            for other in self.rooms.values()
+            if not other.permission.listening
+        )
+
     @callback
     def async_hear(self, room: AreaRoom, verdict: Verdict, satellite_id: str | None = None) -> None:
         """Take in a command to a satellite, or else an overheard utterance."""
-        if not (room.listening and verdict.is_speech):
+        if not (self.is_listening(room, satellite_id) and verdict.is_speech):
             return
         verdict = self.with_member_id(verdict)
         speech = _speech(verdict, is_command=satellite_id is not None)
@@ -147,20 +159,35 @@ class LiveHome:
         ids = {member.name: member.id for member in self.members.values()}
         return replace(verdict, member_id=ids.get(verdict.member))
 
-    async def async_set_listening(self, room: AreaRoom, listening: bool) -> None:
-        """Allow or forbid the analysis of a room's audio."""
-        room.listening = listening
+    async def async_set_listening(self, room: AreaRoom | None, listening: bool) -> None:
+        """Allow or forbid the analysis of a room's audio, or with None, of all audio."""
+        owner = room or self
+        owner.permission = owner.permission.switched(listening)
+        self._async_find_satellites(async_equipment_by_area(self.hass))
+        for other in self.rooms.values():
+            if other.enrolment and not self.is_listening(other):
+                other.enrolment.cancel()
         self.async_publish()
-        await self._store.async_save(self._to_dict())
+        await self.async_save()
+        await self.link.wait_for_acknowledgement()
 
-    @contextmanager
-    def enrolling(self, room: AreaRoom) -> Iterator[None]:
-        """Mark a room as being used for an enrolment."""
-        room.enrolling = True
-        try:
-            yield
-        finally:
-            room.enrolling = False
+    @callback
+    def async_begin_enrolment[T](
+        self, room: AreaRoom, enrolment: Coroutine[Any, Any, T]
+    ) -> asyncio.Task[T]:
+        """Run a room's enrolment, which Listening off and unloading the entry cancel."""
+
+        def end(_: object) -> None:
+            room.enrolment = None
+
+        task = self.entry.async_create_background_task(self.hass, enrolment, f"{DOMAIN} enrolment")
+        task.add_done_callback(end)
+        room.enrolment = task
+        return task
+
+    async def async_save(self) -> None:
+        """Save the state now."""
+        await self._store.async_save(self._to_dict())
 
     @callback
     def async_note_stream(self, *, is_identified: bool) -> None:
@@ -173,11 +200,21 @@ class LiveHome:
         """Pass a change on to the add-on, the clock, the store and the entities."""
         if self._stopped:
             return
-        rooms = [room.configuration(self.presence.room(room.id)) for room in self.rooms.values()]
-        self.link.configure(Configure(rooms=rooms))
+        rooms = [
+            room.configuration(self.presence.room(room.id), listening=self.is_listening(room))
+            for room in self.rooms.values()
+        ]
+        self.link.configure(Configure(rooms=rooms, listening=self.permission.listening))
+        if self.link.is_acknowledged:
+            for owner in self._switch_owners:
+                owner.permission = owner.permission.confirmed()
         self._async_set_timer(self.presence.next_deadline)
         self._async_save_soon()
         self._on_change()
+
+    @property
+    def _switch_owners(self) -> list[LiveHome | AreaRoom]:
+        return [self, *self.rooms.values()]
 
     @callback
     def _async_find_equipment(self) -> None:
@@ -185,7 +222,16 @@ class LiveHome:
         for room in self.rooms.values():
             room.inputs.async_follow(by_area)
             room.async_follow_area_name()
+        self._async_find_satellites(by_area)
         self._async_read_inputs(*self.rooms.values())
+
+    @callback
+    def _async_find_satellites(self, by_area: Mapping[str | None, set[str]]) -> None:
+        listed = {s for room in self.rooms.values() for s in room.inputs.equipment.satellites}
+        for room in self.rooms.values():
+            here = {e for e in by_area.get(room.area_id, ()) if e.startswith(SATELLITE_PREFIX)}
+            here.update(room.inputs.equipment.satellites)
+            room.satellites.async_update(here, listed, listening=room.permission.listening)
 
     @callback
     def _async_read_inputs(self, *rooms: AreaRoom) -> None:
@@ -231,6 +277,8 @@ class LiveHome:
             case Verdict() if room := self.rooms.get(message.room or ""):
                 room.has_overheard = True
                 self.async_hear(room, message)
+            case Pong() if any(owner.permission.is_turning_off for owner in self._switch_owners):
+                self.async_publish()
             case Corrected():
                 self._async_correct(message)
             case Members():
@@ -275,10 +323,11 @@ class LiveHome:
         self._async_set_timer(None)
         for room in self.rooms.values():
             room.inputs.async_stop()
-        await self._store.async_save(self._to_dict())
+        await self.async_save()
 
     def _to_dict(self) -> dict[str, Any]:
         return {
+            **asdict(self.permission),
             "home": self.presence.to_dict(_now()),
             "rooms": {room.id: room.to_dict() for room in self.rooms.values()},
             "members": [member.to_dict() for member in self.members.values()],

@@ -1,7 +1,8 @@
 """A room as Home Assistant sees it: an area with its settings, its inputs and its latest speech."""
 
+import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Final
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
@@ -12,6 +13,7 @@ from ..addon.messages import ConfiguredRoom, ConfiguredSource, Verdict
 from ..const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
 from ..presence import RoomSettings, RoomState
 from .inputs import RoomInputs
+from .listening import Permission, SatellitesInRoom
 
 # The protocol's limit.
 LONGEST_NAME: Final = 255
@@ -50,17 +52,22 @@ class AreaRoom:
         self.settings = RoomSettings(**subentry.data.get(CONF_TIMES, {}))
         self.overhears_satellites: bool = subentry.data.get(CONF_OVERHEAR_SATELLITES, False)
         self.inputs = RoomInputs(hass, entry, subentry.data, lambda: on_input(self))
-        self.listening: bool = stored.get("listening", True)
+        self.permission = Permission.from_dict(stored)
+        self.satellites = SatellitesInRoom(hass, stored.get("satellites", ()))
         self.verdict = Verdict.from_dict(stored["verdict"]) if stored.get("verdict") else None
         self.heard_command = False
         self.report: SpeechReport | None = None
         self.has_overheard = False
-        self.enrolling = False
+        self.enrolment: asyncio.Task[Any] | None = None
         self._area_name = self.area and self.area.name
 
     def to_dict(self) -> dict[str, Any]:
         """Return what a restart keeps."""
-        return {"listening": self.listening, "verdict": self.verdict and self.verdict.to_dict()}
+        return {
+            **asdict(self.permission),
+            "satellites": sorted(self.satellites.references),
+            "verdict": self.verdict and self.verdict.to_dict(),
+        }
 
     @property
     def name(self) -> str:
@@ -93,14 +100,14 @@ class AreaRoom:
             case _:
                 return state.occupied or not self.inputs.equipment.motion_sensors
 
-    def configuration(self, state: RoomState) -> ConfiguredRoom:
+    def configuration(self, state: RoomState, *, listening: bool) -> ConfiguredRoom:
         """Return the room as the add-on is told of it."""
         area = self.area
         return ConfiguredRoom(
             id=self.id,
             name=_label(self.name),
             aliases=[_label(self.area_id), *([_label(area.name)] if area else [])],
-            listening=self.listening,
+            listening=listening,
             gate_open=self.is_gate_open(state),
             satellite_speaking=bool(self.inputs.speaking_satellites),
             sources=[

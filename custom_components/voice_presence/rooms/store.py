@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import Any, Final
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.storage import Store
 
 from ..const import DOMAIN
+from ..texts import async_notify
 
 VERSION: Final = 1
 # 2: members are known by id, and no longer by name.
@@ -22,6 +25,16 @@ class HomeStore(Store[dict[str, Any]]):
             hass, VERSION, DOMAIN, private=True, atomic_writes=True, minor_version=MINOR_VERSION
         )
         self._is_pending = False
+
+    async def async_load_for(self, entry: ConfigEntry) -> dict[str, Any]:
+        """Return the state. If it is lost, nobody knows which rooms were off, so all are."""
+        if (stored := await self.async_load()) is not None:
+            return stored
+        is_new = not er.async_entries_for_config_entry(er.async_get(self.hass), entry.entry_id)
+        if not is_new:
+            await async_notify(self.hass, "state", "state_lost")
+        await self.async_save(stored := {"listening": is_new})
+        return stored
 
     @callback
     def async_save_soon(self, to_dict: Callable[[], dict[str, Any]]) -> None:

@@ -78,7 +78,11 @@ async def _async_leave_assist(hass: HomeAssistant, entry: VoicePresenceConfigEnt
 
 
 def _settings(entry: VoicePresenceConfigEntry) -> object:
-    return entry.data, {room_id: room.data for room_id, room in entry.subentries.items()}
+    return (
+        entry.data,
+        entry.options,
+        {room_id: room.data for room_id, room in entry.subentries.items()},
+    )
 
 
 async def _async_updated(

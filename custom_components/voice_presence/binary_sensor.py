@@ -1,17 +1,17 @@
 """Occupancy, and who is present."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from homeassistant.components.binary_sensor import BinarySensorEntity, BinarySensorEntityDescription
 from homeassistant.components.binary_sensor.const import BinarySensorDeviceClass
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import KEY_ADULT_PRESENT, KEY_CHILD_PRESENT, KEY_OCCUPANCY, KEY_ONLY_CHILDREN_HEARD
-from .coordinator import VoicePresenceConfigEntry
+from .coordinator import Explanation, VoicePresenceConfigEntry
 from .entity import HomeEntity, RoomEntity, async_add_room_entities
-from .presence import RoomState
+from .explanation import ExplainedEntity
 
 PARALLEL_UPDATES = 0
 
@@ -20,27 +20,26 @@ PARALLEL_UPDATES = 0
 class PresenceDescription(BinarySensorEntityDescription):
     """Describes something that is true or false of a room."""
 
-    value_fn: Callable[[RoomState], bool]
+    field: str
+    """Its name in `RoomState`."""
     needs_addon: bool = True
 
 
 # The voice sensors have no device class, so that automations and other integrations
 # that gather an area's occupancy sensors get only the one that means it.
 HOME_SENSORS = (
-    PresenceDescription(key=KEY_CHILD_PRESENT, value_fn=lambda state: state.child_present),
-    PresenceDescription(key=KEY_ADULT_PRESENT, value_fn=lambda state: state.adult_present),
+    PresenceDescription(key=KEY_CHILD_PRESENT, field="child_present"),
+    PresenceDescription(key=KEY_ADULT_PRESENT, field="adult_present"),
 )
 ROOM_SENSORS = (
     PresenceDescription(
         key=KEY_OCCUPANCY,
         device_class=BinarySensorDeviceClass.OCCUPANCY,
-        value_fn=lambda state: state.occupied,
+        field="occupied",
         needs_addon=False,
     ),
     *HOME_SENSORS,
-    PresenceDescription(
-        key=KEY_ONLY_CHILDREN_HEARD, value_fn=lambda state: state.only_children_heard
-    ),
+    PresenceDescription(key=KEY_ONLY_CHILDREN_HEARD, field="only_children_heard"),
 )
 
 
@@ -55,7 +54,7 @@ async def async_setup_entry(
     async_add_room_entities(coordinator, async_add_entities, RoomSensor, ROOM_SENSORS)
 
 
-class RoomSensor(RoomEntity, BinarySensorEntity):
+class RoomSensor(RoomEntity, ExplainedEntity, BinarySensorEntity):
     """One fact about a room."""
 
     entity_description: PresenceDescription
@@ -68,16 +67,34 @@ class RoomSensor(RoomEntity, BinarySensorEntity):
     @property
     def is_on(self) -> bool:
         """Return the fact."""
-        return self.entity_description.value_fn(self.room.state)
+        return bool(getattr(self.room.state, self.entity_description.field))
+
+    @property
+    def _explanation(self) -> Explanation | None:
+        return self.room.explanations.get(self.entity_description.field)
+
+    @callback
+    def _async_room_changed(self) -> None:
+        self._async_explain()
 
 
 class HomeSensor(HomeEntity, BinarySensorEntity):
     """Whether a fact is true of any room."""
 
+    _unrecorded_attributes = frozenset({"rooms"})
     entity_description: PresenceDescription
 
     @property
     def is_on(self) -> bool:
         """Return whether any room has it."""
-        states = (room.state for room in self.coordinator.data.rooms.values())
-        return any(map(self.entity_description.value_fn, states))
+        return bool(self._room_names)
+
+    @property
+    def extra_state_attributes(self) -> dict[str, Any]:
+        """Return the rooms that have it."""
+        return {"rooms": self._room_names}
+
+    @property
+    def _room_names(self) -> list[str]:
+        rooms = self.coordinator.data.rooms.values()
+        return [room.name for room in rooms if getattr(room.state, self.entity_description.field)]

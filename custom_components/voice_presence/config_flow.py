@@ -12,7 +12,7 @@ from homeassistant.config_entries import (
     ConfigSubentryData,
     ConfigSubentryFlow,
 )
-from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN, Platform
+from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN
 from homeassistant.core import callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import config_validation as cv
@@ -21,13 +21,13 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
 from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, AddonClient, AddonError
 from .assist.pipelines import async_use_wrappers
-from .const import CONF_AREA, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
+from .const import CONF_AREA, CONF_USE_IN_ASSIST, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
+from .options_flow import HomeOptionsFlow
 from .problems import async_check_problems
 from .room_flow import RoomFlow
 from .rooms.equipment import async_equipment_by_area
 
 CONF_AREAS: Final = "areas"
-CONF_USE_IN_ASSIST: Final = "use_in_assist"
 
 TOKEN_SCHEMA = probatio.Schema(
     {
@@ -64,7 +64,6 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._data: dict[str, Any] = {}
         self._errors: dict[str, str] = {}
         self._error_text = ""
-        self._use_in_assist = False
 
     @classmethod
     @callback
@@ -73,6 +72,12 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
     ) -> dict[str, type[ConfigSubentryFlow]]:
         """Offer rooms."""
         return {SUBENTRY_ROOM: RoomFlow}
+
+    @staticmethod
+    @callback
+    def async_get_options_flow(config_entry: ConfigEntry) -> HomeOptionsFlow:
+        """Offer the options."""
+        return HomeOptionsFlow()
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Ask where the add-on is."""
@@ -108,12 +113,12 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         if user_input is None:
             areas = [
                 area_id
-                for area_id, entity_ids in async_equipment_by_area(self.hass).items()
-                if area_id and any(e.startswith(Platform.ASSIST_SATELLITE) for e in entity_ids)
+                for area_id, found in async_equipment_by_area(self.hass).items()
+                if area_id and found.satellites
             ]
             schema = self.add_suggested_values_to_schema(HOME_SCHEMA, {CONF_AREAS: areas})
             return self.async_show_form(step_id="home", data_schema=schema, last_step=True)
-        self._use_in_assist = user_input[CONF_USE_IN_ASSIST]
+        options = {CONF_USE_IN_ASSIST: user_input[CONF_USE_IN_ASSIST]}
         rooms = [
             ConfigSubentryData(
                 subentry_type=SUBENTRY_ROOM,
@@ -124,13 +129,14 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
             for area in ar.async_get(self.hass).async_list_areas()
             if area.id in user_input.get(CONF_AREAS, ())
         ]
-        return self.async_create_entry(title=NAME, data=self._data, subentries=rooms)
+        return self.async_create_entry(
+            title=NAME, data=self._data, options=options, subentries=rooms
+        )
 
     async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
         """Change the pipelines, now that the wrappers exist."""
-        if self._use_in_assist:
-            await async_use_wrappers(self.hass, result["result"])
-            async_check_problems(self.hass)
+        await async_use_wrappers(self.hass, result["result"])
+        async_check_problems(self.hass)
         return result
 
     async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:

@@ -15,6 +15,7 @@ MODEL_ROOM: Final = "Room"
 MODEL_MEMBER: Final = "Member"
 
 CONF_ADDED: Final = "added"
+CONF_ADDED_DOORS: Final = "added_doors"
 CONF_AREA: Final = "area"
 CONF_CAMERAS: Final = "cameras"
 CONF_IGNORED: Final = "ignored"
@@ -23,6 +24,9 @@ CONF_MICROPHONES: Final = "microphones"
 CONF_OVERHEAR_SATELLITES: Final = "overhear_satellites"
 CONF_STREAMS: Final = "streams"
 CONF_TIMES: Final = "times"
+
+CONF_AREA_SENSORS: Final = "area_sensors"
+CONF_USE_IN_ASSIST: Final = "use_in_assist"
 
 CONF_MEMBER: Final = "member"
 CONF_SPEAKER: Final = "speaker"

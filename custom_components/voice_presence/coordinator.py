@@ -11,12 +11,13 @@ from homeassistant.helpers.update_coordinator import DataUpdateCoordinator
 from .addon.client import AddonError
 from .addon.messages import Member, SourceHealth, Verdict
 from .const import DOMAIN, LOGGER
-from .presence import RoomState
-from .rooms.equipment import Equipment
+from .presence import Cause, Reason, RoomState
+from .rooms.equipment import Equipment, async_entity_ids
 from .rooms.home import LiveHome
 from .rooms.listening import Permission
-from .rooms.room import AreaRoom, SpeechReport
+from .rooms.room import AreaRoom
 from .rooms.sources import SourceAddress
+from .rooms.speech import SpeechReport
 from .rooms.store import HomeStore
 from .texts import refusal
 
@@ -24,10 +25,29 @@ type VoicePresenceConfigEntry = ConfigEntry[VoicePresenceCoordinator]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """Why a sensor is on, with members by name and sensors by entity id."""
+
+    room_id: str
+    cause: Cause
+    members: list[str]
+    sensors: list[str]
+    last_heard_at: float | None
+    clears_at: float | None
+
+    def is_of_the_same(self, other: Explanation) -> bool:
+        """Return whether both are about the same members in the same room."""
+        return (self.room_id, self.members) == (other.room_id, other.members)
+
+
+@dataclass(frozen=True, kw_only=True)
 class RoomData:
     """What a room's entities show."""
 
+    name: str
     state: RoomState
+    explanations: Mapping[str, Explanation]
+    """For each field of `state` that is on."""
     permission: Permission
     verdict: Verdict | None
     heard_command: bool
@@ -41,6 +61,7 @@ class MemberData:
     member: Member
     room_name: str | None
     area_id: str | None
+    explanation: Explanation | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +150,10 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
         )
 
     def _room_data(self, room: AreaRoom) -> RoomData:
+        reasons = self.home.presence.reasons(room.id)
         return RoomData(
+            name=room.name,
+            explanations={key: self._explain(room, reason) for key, reason in reasons.items()},
             state=self.home.presence.room(room.id),
             permission=room.permission,
             verdict=room.verdict,
@@ -139,10 +163,22 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
 
     def _member_data(self, member: Member) -> MemberData:
         room = self.home.rooms.get(self.home.presence.member_room(member.id) or "")
+        reason = self.home.presence.member_reason(member.id)
         return MemberData(
             member=member,
             room_name=room.name if room else None,
             area_id=room.area_id if room else None,
+            explanation=self._explain(room, reason) if room and reason else None,
+        )
+
+    def _explain(self, room: AreaRoom, reason: Reason) -> Explanation:
+        return Explanation(
+            room_id=room.id,
+            cause=reason.cause,
+            members=sorted(m.name for m in self.home.members.values() if m.id in reason.members),
+            sensors=sorted(async_entity_ids(self.hass, reason.sensors)),
+            last_heard_at=reason.last_heard_at,
+            clears_at=reason.clears_at,
         )
 
 

@@ -10,7 +10,7 @@ from .addon.messages import SPEAKER_CLASSES
 from .const import KEY_SPEECH
 from .coordinator import VoicePresenceConfigEntry
 from .entity import RoomEntity, async_add_room_entities
-from .rooms.room import SpeechReport
+from .rooms.speech import SpeechReport
 
 PARALLEL_UPDATES = 0
 

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from typing import Any, Final
 
 from homeassistant.config_entries import SOURCE_REAUTH
-from homeassistant.const import Platform
 from homeassistant.core import CoreState, HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.event import async_track_time_interval
@@ -135,12 +134,10 @@ class ProblemWatcher:
             yield Problem("no_rooms")
         for room in rooms:
             yield from self._room_problems(room)
-        for entity_id in async_equipment_by_area(self._hass).get(None, ()):
-            if (
-                (state := self._hass.states.get(entity_id))
-                and state.domain == Platform.ASSIST_SATELLITE
-                and home.room_of_satellite(entity_id) is None
-            ):
+        for entity_id in async_equipment_by_area(self._hass)[None].satellites:
+            if (state := self._hass.states.get(entity_id)) and home.room_of_satellite(
+                entity_id
+            ) is None:
                 yield Problem("satellite_without_area", entity_id, {"satellite": state.name})
         if home.streams_identified is False and any(r.overhears_satellites for r in rooms):
             yield Problem("stream_not_identified")
@@ -187,7 +184,7 @@ class ProblemWatcher:
 
     def _can_be_heard(self, room: AreaRoom) -> bool:
         """Return whether anything feeds the room, or will once its pipeline is mended."""
-        wrappers = async_usable_wrappers(self._hass, self._entry)
+        wrappers = async_usable_wrappers(self._hass, self._entry, commands=True)
         engines = {*wrappers, *wrappers.values()}
         return bool(
             room.inputs.sources

@@ -13,10 +13,8 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import selector
 
 from .const import (
-    CONF_ADDED,
     CONF_AREA,
     CONF_CAMERAS,
-    CONF_IGNORED,
     CONF_LISTEN,
     CONF_MICROPHONES,
     CONF_OVERHEAR_SATELLITES,
@@ -24,10 +22,11 @@ from .const import (
     CONF_TIMES,
     Listen,
 )
-from .presence import DEFAULT_TIMES
+from .presence import AUTOMATIC_TIMES, DEFAULT_TIMES
 from .rooms.equipment import (
     EQUIPMENT_DOMAINS,
     async_equipment_by_area,
+    async_equipment_changes,
     async_own_entities,
     async_references,
     async_room_equipment,
@@ -36,6 +35,10 @@ from .rooms.passwords import has_mask, hide_passwords, restore_passwords
 from .rooms.sources import camera_ids, is_microphone_address, is_stream_address
 
 CONF_SOURCES: Final = "sources"
+# The automatic times stay empty in the form, and whatever a user enters for them is kept.
+FIXED_TIMES: Final = {
+    k: seconds for k, seconds in DEFAULT_TIMES.items() if k not in AUTOMATIC_TIMES
+}
 LONGEST_TIME: Final = timedelta(days=1)
 MAX_SOURCES: Final = 8
 
@@ -162,7 +165,7 @@ class RoomFlow(ConfigSubentryFlow):
     def _form_values(self) -> dict[str, Any]:
         config = self._config
         equipment = async_room_equipment(self.hass, config, async_equipment_by_area(self.hass))
-        times = DEFAULT_TIMES | config.get(CONF_TIMES, {})
+        times = FIXED_TIMES | config.get(CONF_TIMES, {})
         return {
             **{role: list(entity_ids) for role, entity_ids in asdict(equipment).items()},
             CONF_SOURCES: {
@@ -177,8 +180,7 @@ class RoomFlow(ConfigSubentryFlow):
 
     def _config_from(self, form: Mapping[str, Any]) -> dict[str, Any]:
         area_id = self._config[CONF_AREA]
-        found = async_equipment_by_area(self.hass).get(area_id, set())
-        chosen = {entity_id for role in EQUIPMENT_DOMAINS for entity_id in form.get(role, ())}
+        found = async_equipment_by_area(self.hass)[area_id]
         sources = form.get(CONF_SOURCES, {})
         typed_streams = [address.strip() for address in sources.get(CONF_STREAMS, [])]
         times = {
@@ -187,8 +189,7 @@ class RoomFlow(ConfigSubentryFlow):
         }
         return {
             CONF_AREA: area_id,
-            CONF_ADDED: async_references(self.hass, sorted(chosen - found)),
-            CONF_IGNORED: async_references(self.hass, sorted(found - chosen)),
+            **async_equipment_changes(self.hass, found, form),
             CONF_MICROPHONES: [
                 address if "://" in address else f"tcp://{address}"
                 for address in _addresses(sources.get(CONF_MICROPHONES, []))
@@ -199,5 +200,5 @@ class RoomFlow(ConfigSubentryFlow):
             ),
             CONF_OVERHEAR_SATELLITES: sources.get(CONF_OVERHEAR_SATELLITES, False),
             CONF_LISTEN: sources.get(CONF_LISTEN, Listen.AUTO.value),
-            CONF_TIMES: {name: s for name, s in times.items() if s != DEFAULT_TIMES[name]},
+            CONF_TIMES: {name: s for name, s in times.items() if s != FIXED_TIMES.get(name)},
         }

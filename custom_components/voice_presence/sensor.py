@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Final
 
 from homeassistant.components.sensor import (
@@ -11,17 +10,17 @@ from homeassistant.components.sensor import (
     SensorEntityDescription,
 )
 from homeassistant.const import ATTR_AREA_ID, PERCENTAGE, EntityCategory, UnitOfFrequency
-from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-from homeassistant.helpers.event import async_call_later
-from homeassistant.util import dt as dt_util
 
 from .addon.messages import SPEAKER_CLASSES, Member, Verdict
 from .const import KEY_MEMBER_ROOM
-from .coordinator import MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
+from .coordinator import Explanation, MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import member_device
 from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
+from .explanation import ExplainedEntity
 from .rooms.room import AreaRoom
+from .throttle import RowBudget
 
 PARALLEL_UPDATES = 0
 
@@ -102,12 +101,11 @@ class VerdictSensor(RoomEntity, SensorEntity):
         super().__init__(coordinator, room, description)
         self._attr_native_value = self._latest
         self._verdict = self.room.verdict
-        self._spent_until = 0.0
-        self._cancel_catch_up: CALLBACK_TYPE | None = None
+        self._budget = RowBudget(burst_rows=BURST_CHANGES, seconds_per_row=SECONDS_PER_CHANGE)
 
     async def async_will_remove_from_hass(self) -> None:
         """Stop the clock."""
-        self._async_cancel_catch_up()
+        self._budget.async_cancel()
 
     @property
     def _latest(self) -> str | float | None:
@@ -118,35 +116,24 @@ class VerdictSensor(RoomEntity, SensorEntity):
         old, new = self._verdict, self.room.verdict
         self._verdict = new
         if new and new is not old:
-            now = dt_util.utcnow()
-            wait_seconds = self._spent_until - now.timestamp() - BURST_CHANGES * SECONDS_PER_CHANGE
+            wait_seconds = self._budget.wait_seconds
             amended = old is not None and old.utterance_id == new.utterance_id
-            if amended or self.room.heard_command or wait_seconds <= 0:
-                self._async_show_latest(now)
-            elif not self._cancel_catch_up:
-                self._cancel_catch_up = async_call_later(
-                    self.hass,
-                    min(wait_seconds, SECONDS_PER_CHANGE),
-                    HassJob(self._async_show_latest, cancel_on_shutdown=True),
-                )
+            if amended or self.room.heard_command or not wait_seconds:
+                self._async_show_latest()
+            elif not self._budget.is_catching_up:
+                self._budget.async_catch_up(self.hass, wait_seconds, self._async_show_latest)
         self.async_write_ha_state()
 
     @callback
-    def _async_show_latest(self, now: datetime) -> None:
-        self._async_cancel_catch_up()
+    def _async_show_latest(self) -> None:
+        self._budget.async_cancel()
         if self._attr_native_value != self._latest:
             self._attr_native_value = self._latest
-            self._spent_until = max(self._spent_until, now.timestamp()) + SECONDS_PER_CHANGE
+            self._budget.spend()
             self.async_write_ha_state()
 
-    @callback
-    def _async_cancel_catch_up(self) -> None:
-        if self._cancel_catch_up:
-            self._cancel_catch_up()
-            self._cancel_catch_up = None
 
-
-class MemberRoomSensor(VoicePresenceEntity, SensorEntity):
+class MemberRoomSensor(VoicePresenceEntity, ExplainedEntity, SensorEntity):
     """The room in which a member is present."""
 
     def __init__(self, coordinator: VoicePresenceCoordinator, member: Member) -> None:
@@ -166,5 +153,14 @@ class MemberRoomSensor(VoicePresenceEntity, SensorEntity):
 
     @property
     def extra_state_attributes(self) -> dict[str, Any]:
-        """Return the room's area."""
-        return {ATTR_AREA_ID: self._data.area_id if self._data else None}
+        """Return the room's area, and why the member is there."""
+        area_id = self._data.area_id if self._data else None
+        return {ATTR_AREA_ID: area_id, **super().extra_state_attributes}
+
+    @property
+    def _explanation(self) -> Explanation | None:
+        return self._data.explanation if self._data else None
+
+    @callback
+    def _handle_coordinator_update(self) -> None:
+        self._async_explain()

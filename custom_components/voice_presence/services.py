@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Final
+from unicodedata import normalize
 
 import probatio
 from homeassistant.const import CONF_FILENAME, CONF_NAME
@@ -50,10 +51,14 @@ NEW_SAMPLES = {
 }
 
 
+def _key(name: str) -> str:
+    return normalize("NFKC", name).strip().casefold()
+
+
 def _room(call: ServiceCall) -> AreaRoom:
-    wanted = call.data[ROOM].casefold()
+    wanted = _key(call.data[ROOM])
     for room in loaded_home(call.hass).rooms.values():
-        if wanted in (room.area_id, room.name.casefold()):
+        if wanted in (room.area_id, _key(room.name)):
             return room
     raise refusal("unknown_room", room=call.data[ROOM])
 
@@ -102,6 +107,22 @@ async def _correct(call: ServiceCall) -> Response:
         room=_room(call).id if ROOM in call.data else None,
     )
     return await _ask(call, request)
+
+
+async def _clear_room(call: ServiceCall) -> Response:
+    room = _room(call)
+    loaded_home(call.hass).async_clear_room(room)
+    return {ROOM: room.name}
+
+
+async def _place_member(call: ServiceCall) -> Response:
+    home, wanted = loaded_home(call.hass), _key(call.data[CONF_NAME])
+    room = _room(call) if ROOM in call.data else None
+    for member in home.members.values():
+        if wanted in (_key(member.name), member.person):
+            home.async_place_member(member, room)
+            return {"member": member.name, ROOM: room.name if room else None}
+    raise refusal("unknown_member", name=call.data[CONF_NAME])
 
 
 async def _classify(call: ServiceCall) -> Response:
@@ -177,6 +198,8 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
     ),
     "undo": (_relay(requests.Undo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
     "redo": (_relay(requests.Redo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
+    "clear_room": (_clear_room, {probatio.Required(ROOM): cv.string}),
+    "place_member": (_place_member, {**NAMED, probatio.Optional(ROOM): cv.string}),
     "list_members": (_relay(requests.ListMembers), {}),
     "classify": (
         _classify,

@@ -91,6 +91,15 @@ redo:
   fields:
     change: *text
 
+clear_room:
+  fields:
+    room: *required_room
+
+place_member:
+  fields:
+    name: *name
+    room: *room
+
 list_members:
 
 classify:

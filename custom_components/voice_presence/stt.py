@@ -18,6 +18,8 @@ from .assist.command import Command, async_begin_command
 from .assist.wrapper import Wrapper, async_add_wrappers
 from .coordinator import VoicePresenceConfigEntry
 from .devices import home_device
+from .presence import Outcome
+from .rooms.speech import CommandOrigin
 
 PARALLEL_UPDATES = 0
 
@@ -133,10 +135,16 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
 
         @callback
         def on_verdict(verdict: Verdict) -> None:
-            if verdict.is_speech:
-                command.verdict = home.with_member_id(verdict)
-            if room:
-                home.async_hear(room, verdict, command.satellite_id)
+            verdict, outcome = home.member_inputs.identify(verdict), None
+            if room and command.satellite_id:
+                origin = CommandOrigin(
+                    satellite_id=command.satellite_id,
+                    began_at=copy.began_at,
+                    ended_at=copy.ended_at,
+                )
+                outcome = home.async_hear(room, verdict, origin)
+            if verdict.is_speech and outcome is not Outcome.OWN_VOICE:
+                command.verdict = verdict
 
         start = AudioStart(
             kind="command",
@@ -146,4 +154,5 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
             width=metadata.bit_rate // 8,
             channels=int(metadata.channel),
         )
-        return AudioCopy(self.hass, home.entry, start, on_verdict)
+        copy = AudioCopy(self.hass, home.entry, start, on_verdict)
+        return copy

@@ -7,6 +7,7 @@ from homeassistant.components import assist_pipeline
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigSubentryDataWithId
 from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
@@ -58,12 +59,12 @@ class House:
         self.add_entity("media_player.kitchen_tv", "kitchen", "tv")
         await self.use(stt_engine="stt.whisper", stt_language="en")
 
-    def add_entity(self, entity_id, area_id, device_class, state="off", **fields):
+    def add_entity(self, entity_id, area_id, device_class, state="off", platform="test", **fields):
         domain, name = entity_id.split(".")
         registry = er.async_get(self.hass)
         registry.async_get_or_create(
             domain,
-            "test",
+            platform,
             name,
             suggested_object_id=name,
             original_device_class=device_class,
@@ -124,11 +125,22 @@ class House:
     def attributes(self, entity_id):
         return self.hass.states.get(entity_id).attributes
 
+    def add_device(self, name):
+        other = self.hass.config_entries.async_entries("test")[0]
+        return (
+            dr.async_get(self.hass)
+            .async_get_or_create(
+                config_entry_id=other.entry_id, identifiers={("test", name)}, name=name
+            )
+            .id
+        )
+
     def device_id(self, entity_id):
         return er.async_get(self.hass).async_get(entity_id).device_id
 
-    async def set(self, entity_id, state):
-        self.hass.states.async_set(entity_id, state, self.attributes(entity_id))
+    async def set(self, entity_id, state, **attributes):
+        old = self.hass.states.get(entity_id)
+        self.hass.states.async_set(entity_id, state, (old.attributes if old else {}) | attributes)
         await self.hass.async_block_till_done()
 
     async def listen(self, on, switch=LISTENING):
@@ -168,8 +180,8 @@ class House:
         await self.addon.push("verdict", **verdict(*speaker, **fields))
         await self.flush()
 
-    async def enrol(self, **classes):
-        await self.addon.push_members(**classes)
+    async def enrol(self, persons=(), **classes):
+        await self.addon.push_members(dict(persons), **classes)
         await self.flush()
 
     async def wait(self, seconds):

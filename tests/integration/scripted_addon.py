@@ -97,9 +97,12 @@ class ScriptedAddon:
     async def push(self, kind, **data):
         await async_write_event(Event(kind, data), self._control)
 
-    async def push_members(self, **classes):
+    async def push_members(self, persons, **classes):
         """Set the household. A member's id is their first letter, so `Zoe` can become `Zoë`."""
-        self.members = [{"id": n[0], "name": n, "speaker_class": c} for n, c in classes.items()]
+        self.members = [
+            {"id": n[0], "name": n, "speaker_class": c, "person": persons.get(n)}
+            for n, c in classes.items()
+        ]
         await self.push("members", members=self.members, problems=self.problems)
 
     async def _serve(self, reader, writer):

@@ -175,8 +175,11 @@ async def test_presence_triggers(home):
     await home.overhear("child")
     await home.overhear("female")
     assert taken() == ["child_detected", "adult_detected"]
-    await home.wait(600)
+    await home.wait(300)
+    await home.overhear("child")
+    await home.wait(300)
     assert taken() == ["adult_cleared"]
+    await home.kitchen.command(spell("child"))
     await home.wait(120)
     assert taken() == ["only_children_heard"]
     await home.set(MOTION, "off")

@@ -43,7 +43,8 @@ async def test_a_new_room_shows_what_it_found_and_keeps_following_its_area(home)
     assert (await answer(home, form, area="cellar"))["errors"] == {"area": "unknown_area"}
     form = await answer(home, form, area="attic")
     assert shown(form)["motion_sensors"] == ["binary_sensor.attic_motion"]
-    assert shown(form)["times"]["speech_hold_seconds"] == {"hours": 0, "minutes": 5, "seconds": 0}
+    assert shown(form)["times"]["adult_hold_seconds"] == {"hours": 0, "minutes": 10, "seconds": 0}
+    assert "speech_hold_seconds" not in shown(form)["times"]
 
     result = await answer(home, form, **shown(form))
     assert (result["title"], result["unique_id"]) == ("Attic", "attic")

@@ -1,7 +1,7 @@
 """The messages of docs/reference/protocol.md, as dataclasses that convert to and from events."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Final, Literal, Self
 
 from wyoming.event import Event
@@ -286,16 +286,6 @@ class Verdict(Message):
     def is_speech(self) -> bool:
         """Return whether the sound was a voice."""
         return self.speaker_class in SPEAKER_CLASSES
-
-    def corrected(self, correction: Corrected) -> Self:
-        """Return the verdict as a user corrected it."""
-        return replace(
-            self,
-            member=correction.member,
-            member_id=correction.member_id,
-            speaker_class=correction.speaker_class,
-            age_group=CHILD if correction.speaker_class == CHILD else ADULT,
-        )
 
 
 def is_speaker(speaker: str, speaker_class: str, age_group: str | None) -> bool:

@@ -6,6 +6,7 @@ from typing import Final
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
+from homeassistant.util import dt as dt_util
 
 from ..addon.client import AddonClient, AddonConnection, AddonError
 from ..addon.messages import AudioChunk, AudioStart, AudioStop, Done, Verdict
@@ -30,6 +31,7 @@ class AudioCopy:
         self._start = start
         self._bytes_per_second = start.rate * start.width * start.channels
         self._on_verdict = on_verdict
+        self.began_at = self.ended_at = dt_util.utcnow().timestamp()
         self._backlog = bytearray()
         self._ready = asyncio.Event()
         self._give_up: asyncio.TimerHandle | None = None
@@ -52,6 +54,7 @@ class AudioCopy:
         """End the stream, and allow some time for its last verdict."""
         if self._give_up or self.task.done():
             return
+        self.ended_at = dt_util.utcnow().timestamp()
         self._give_up = self.task.get_loop().call_later(LATE_VERDICT_SECONDS, self.task.cancel)
         self._ready.set()
 

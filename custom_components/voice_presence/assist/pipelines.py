@@ -1,6 +1,6 @@
 """Puts the wrappers into Assist's pipelines, and takes them out again."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from homeassistant.components import assist_pipeline, wake_word
@@ -9,10 +9,10 @@ from homeassistant.components.assist_pipeline.pipeline import async_get_pipeline
 from homeassistant.components.assist_satellite.const import DATA_COMPONENT
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import Platform
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import Event, HomeAssistant, callback, split_entity_id
 from homeassistant.helpers import entity_registry as er
 
-from ..const import CONF_OVERHEAR_SATELLITES
+from ..const import CONF_OVERHEAR_SATELLITES, CONF_USE_IN_ASSIST
 from .wrapper import async_wrappers
 
 
@@ -36,25 +36,45 @@ def async_wake_word_engine(hass: HomeAssistant, pipeline: Pipeline) -> str | Non
 
 
 @callback
-def async_usable_wrappers(hass: HomeAssistant, entry: ConfigEntry) -> dict[str, str]:
-    """Return the wrappers that pipelines should use, keyed by the engines that they replace."""
-    overhear = any(room.data.get(CONF_OVERHEAR_SATELLITES) for room in entry.subentries.values())
+def async_usable_wrappers(
+    hass: HomeAssistant, entry: ConfigEntry, *, commands: bool = False
+) -> dict[str, str]:
+    """Return the wrappers that pipelines should use, keyed by the engines that they replace.
+
+    With `commands`, that includes speech-to-text even if the user has declined it.
+    """
+    wanted: dict[str, bool] = {
+        Platform.STT: commands or entry.options.get(CONF_USE_IN_ASSIST, True),
+        Platform.WAKE_WORD: any(
+            room.data.get(CONF_OVERHEAR_SATELLITES) for room in entry.subentries.values()
+        ),
+    }
     return {
         engine_id: wrapper_id
         for engine_id, wrapper_id in async_wrappers(hass, entry.entry_id).items()
-        if hass.states.get(wrapper_id) and (overhear or wrapper_id.startswith(f"{Platform.STT}."))
+        if (state := hass.states.get(wrapper_id)) and wanted[state.domain]
     }
 
 
-async def async_use_wrappers(hass: HomeAssistant, entry: ConfigEntry) -> None:
+async def async_use_wrappers(
+    hass: HomeAssistant, entry: ConfigEntry, *, commands: bool = False
+) -> None:
     """Point every pipeline at the wrappers of the engines that it uses."""
-    await _async_replace(hass, async_usable_wrappers(hass, entry))
+    await _async_replace(hass, async_usable_wrappers(hass, entry, commands=commands))
 
 
-async def async_stop_using_wrappers(hass: HomeAssistant, entry: ConfigEntry) -> list[str]:
+async def async_stop_using_wrappers(
+    hass: HomeAssistant,
+    entry: ConfigEntry,
+    domains: Container[str] = (Platform.STT, Platform.WAKE_WORD),
+) -> list[str]:
     """Give every pipeline its own engines back, and return the names of those that changed."""
-    wrappers = async_wrappers(hass, entry.entry_id)
-    return await _async_replace(hass, {wrapper: engine for engine, wrapper in wrappers.items()})
+    engines = {
+        wrapper_id: engine_id
+        for engine_id, wrapper_id in async_wrappers(hass, entry.entry_id).items()
+        if split_entity_id(wrapper_id)[0] in domains
+    }
+    return await _async_replace(hass, engines)
 
 
 @callback

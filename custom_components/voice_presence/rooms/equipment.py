@@ -1,5 +1,6 @@
-"""Finds the motion sensors, satellites and media players of a room."""
+"""Finds the motion sensors, doors, satellites and media players of a room."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
@@ -11,11 +12,13 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
-from ..const import CONF_ADDED, CONF_AREA, CONF_IGNORED, DOMAIN
+from ..const import CONF_ADDED, CONF_ADDED_DOORS, CONF_AREA, CONF_IGNORED, DOMAIN
+from .adoption import is_derived, is_room_door
 
 MOTION_CLASSES: Final = (BinarySensorDeviceClass.MOTION, BinarySensorDeviceClass.OCCUPANCY)
 EQUIPMENT_DOMAINS: Final = {
     "motion_sensors": Platform.BINARY_SENSOR,
+    "doors": Platform.BINARY_SENSOR,
     "satellites": Platform.ASSIST_SATELLITE,
     "media_players": Platform.MEDIA_PLAYER,
 }
@@ -27,8 +30,17 @@ class Equipment:
     """Entity ids, by what they do for a room."""
 
     motion_sensors: tuple[str, ...] = ()
+    doors: tuple[str, ...] = ()
     satellites: tuple[str, ...] = ()
     media_players: tuple[str, ...] = ()
+
+    @property
+    def entity_ids(self) -> set[str]:
+        """Return all of them."""
+        return {*self.motion_sensors, *self.doors, *self.satellites, *self.media_players}
+
+
+type EquipmentByArea = defaultdict[str | None, Equipment]
 
 
 @callback
@@ -64,35 +76,66 @@ def async_own_entities(hass: HomeAssistant) -> set[str]:
 
 
 @callback
-def async_equipment_by_area(hass: HomeAssistant) -> dict[str | None, set[str]]:
-    """Return the entity ids that a room would pick up, for each area and for no area."""
-    found: dict[str | None, set[str]] = {}
+def async_equipment_by_area(hass: HomeAssistant) -> EquipmentByArea:
+    """Return what a room would pick up, for each area and for no area."""
+    found: dict[str | None, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in er.async_get(hass).entities.values():
-        if entry.domain not in EQUIPMENT_DOMAINS.values() or entry.disabled:
-            continue
-        device_class = entry.device_class or entry.original_device_class
-        if entry.domain == Platform.BINARY_SENSOR and device_class not in MOTION_CLASSES:
-            continue
-        if entry.platform != DOMAIN:
-            area_id = er.async_get_effective_area_id(hass, entry)
-            found.setdefault(area_id, set()).add(entry.entity_id)
-    return found
+        if role := _role(hass, entry):
+            found[er.async_get_effective_area_id(hass, entry)][role].append(entry.entity_id)
+    return defaultdict(Equipment, {area_id: _equipment(roles) for area_id, roles in found.items()})
+
+
+def _role(hass: HomeAssistant, entry: er.RegistryEntry) -> str | None:
+    if entry.disabled or entry.platform == DOMAIN:
+        return None
+    match entry.domain, entry.device_class or entry.original_device_class:
+        case Platform.ASSIST_SATELLITE, _:
+            return "satellites"
+        case Platform.MEDIA_PLAYER, _:
+            return "media_players"
+        case Platform.BINARY_SENSOR, device_class if device_class in MOTION_CLASSES:
+            return None if is_derived(hass, entry) else "motion_sensors"
+        case Platform.BINARY_SENSOR, BinarySensorDeviceClass.DOOR if is_room_door(hass, entry):
+            return None if is_derived(hass, entry) else "doors"
+        case _:
+            return None
+
+
+def _equipment(roles: Mapping[str, Iterable[str]]) -> Equipment:
+    return Equipment(**{role: tuple(sorted(entity_ids)) for role, entity_ids in roles.items()})
 
 
 @callback
 def async_room_equipment(
-    hass: HomeAssistant, config: Mapping[str, Any], by_area: Mapping[str | None, set[str]]
+    hass: HomeAssistant, config: Mapping[str, Any], by_area: EquipmentByArea
 ) -> Equipment:
     """Return the area's equipment with the user's changes."""
-    entity_ids = by_area.get(config[CONF_AREA], set())
-    entity_ids = entity_ids.union(async_entity_ids(hass, config.get(CONF_ADDED, ())))
-    entity_ids = entity_ids.difference(async_entity_ids(hass, config.get(CONF_IGNORED, ())))
-    return Equipment(
-        **{
-            role: tuple(sorted(e for e in entity_ids if split_entity_id(e)[0] == domain))
-            for role, domain in EQUIPMENT_DOMAINS.items()
+    ignored = async_entity_ids(hass, config.get(CONF_IGNORED, ()))
+    roles = {}
+    for role, domain in EQUIPMENT_DOMAINS.items():
+        added = async_entity_ids(hass, config.get(_added_key(role), ()))
+        roles[role] = set(getattr(by_area[config[CONF_AREA]], role)).difference(ignored) | {
+            entity_id for entity_id in added if split_entity_id(entity_id)[0] == domain
         }
-    )
+    return _equipment(roles)
+
+
+@callback
+def async_equipment_changes(
+    hass: HomeAssistant, found: Equipment, chosen: Mapping[str, Any]
+) -> dict[str, list[str]]:
+    """Return the settings that turn an area's equipment into what the user chose for each role."""
+    changes: dict[str, list[str]] = {CONF_ADDED: [], CONF_ADDED_DOORS: [], CONF_IGNORED: []}
+    for role in EQUIPMENT_DOMAINS:
+        before, after = set(getattr(found, role)), set(chosen.get(role, ()))
+        changes[_added_key(role)] += async_references(hass, sorted(after - before))
+        changes[CONF_IGNORED] += async_references(hass, sorted(before - after))
+    return changes
+
+
+def _added_key(role: str) -> str:
+    # The other roles can be told apart by their domains.
+    return CONF_ADDED_DOORS if role == "doors" else CONF_ADDED
 
 
 @callback
@@ -101,7 +144,8 @@ def async_track_registries(hass: HomeAssistant, on_change: Callable[[], None]) -
 
     @callback
     def is_equipment(data: Mapping[str, Any]) -> bool:
-        return split_entity_id(data["entity_id"])[0] in WATCHED_DOMAINS
+        # Any entity may be a member's area sensor.
+        return split_entity_id(data["entity_id"])[0] in WATCHED_DOMAINS or "old_entity_id" in data
 
     @callback
     def has_moved(data: Mapping[str, Any]) -> bool:

@@ -1,14 +1,14 @@
 """Joins the add-on's verdicts and the rooms' inputs to the rules of presence."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Final
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
 from homeassistant.helpers.event import async_track_point_in_utc_time, async_track_time_interval
 from homeassistant.util import dt as dt_util
@@ -16,7 +16,6 @@ from homeassistant.util import dt as dt_util
 from ..addon.client import AddonClient
 from ..addon.link import AddonLink
 from ..addon.messages import (
-    CHILD,
     Configure,
     Corrected,
     Member,
@@ -28,32 +27,24 @@ from ..addon.messages import (
     Verdict,
 )
 from ..const import CONF_ADDED, DOMAIN, LOGGER, SUBENTRY_ROOM
-from ..presence import Home, Outcome, Speech, StateError
-from .equipment import async_entity_ids, async_equipment_by_area, async_track_registries
+from ..presence import Home, Outcome, StateError
+from .equipment import (
+    EquipmentByArea,
+    async_entity_ids,
+    async_equipment_by_area,
+    async_track_registries,
+)
 from .listening import Permission
-from .room import AreaRoom, SpeechReport
+from .members import MemberInputs
+from .room import AreaRoom
+from .speech import CommandOrigin, SpeechReport, corrected_verdict, speech_of
 from .store import HomeStore
 
 CAMERA_RETRY: Final = timedelta(minutes=1)
-SATELLITE_PREFIX: Final = f"{Platform.ASSIST_SATELLITE}."
 
 
 def _now() -> float:
     return dt_util.utcnow().timestamp()
-
-
-def _speech(verdict: Verdict, *, is_command: bool) -> Speech:
-    return Speech(
-        speaker_class=verdict.speaker_class,
-        age_group=verdict.age_group,
-        probabilities=verdict.probabilities,
-        member=verdict.member_id,
-        speech_seconds=verdict.speech_seconds,
-        seconds=verdict.seconds or 0,
-        age_seconds=verdict.age_seconds,
-        utterance_id=verdict.utterance_id,
-        is_command=is_command,
-    )
 
 
 class LiveHome:
@@ -79,7 +70,8 @@ class LiveHome:
             for key, subentry in entry.subentries.items()
             if subentry.subentry_type == SUBENTRY_ROOM
         }
-        self.members = {data["id"]: Member.from_dict(data) for data in stored.get("members", ())}
+        self.member_inputs = MemberInputs(hass, entry, self.rooms, self._async_read_members)
+        self.member_inputs.async_follow(map(Member.from_dict, stored.get("members", ())))
         self.permission = Permission.from_dict(stored)
         self.source_health: Sequence[SourceHealth] = []
         self.household_problems: Sequence[str] = []
@@ -115,6 +107,11 @@ class LiveHome:
         """Keep connecting to the add-on until the entry unloads."""
         self.entry.async_create_background_task(self.hass, self.link.run(), f"{DOMAIN} link")
 
+    @property
+    def members(self) -> Mapping[str, Member]:
+        """Return the members by id."""
+        return self.member_inputs.members
+
     def room_of_satellite(self, entity_id: str | None) -> AreaRoom | None:
         """Return a satellite's room. One that a user added it to comes before its area's."""
         return max(
@@ -134,30 +131,38 @@ class LiveHome:
         )
 
     @callback
-    def async_hear(self, room: AreaRoom, verdict: Verdict, satellite_id: str | None = None) -> None:
+    def async_hear(
+        self, room: AreaRoom, verdict: Verdict, command: CommandOrigin | None = None
+    ) -> Outcome:
         """Take in a command to a satellite, or else an overheard utterance."""
+        satellite_id = command.satellite_id if command else None
         if not (self.is_listening(room, satellite_id) and verdict.is_speech):
-            return
-        verdict = self.with_member_id(verdict)
-        speech = _speech(verdict, is_command=satellite_id is not None)
-        outcome = self.presence.hear(room.id, speech, _now())
-        if outcome is Outcome.OWN_VOICE:
-            return
-        room.verdict, room.heard_command = verdict, speech.is_command
+            return Outcome.IGNORED
+        now = _now()
+        outcome = self.presence.hear(room.id, speech_of(verdict, command, now), now)
+        if outcome is not Outcome.OWN_VOICE:
+            room.verdict, room.heard_command = verdict, command is not None
         self.async_publish()
-        # Apart, so that the Speech event fires after the sensors have changed.
-        accepted = outcome is Outcome.ACCEPTED or (
-            outcome is Outcome.CHILD_ONLY and verdict.age_group == CHILD
-        )
-        room.report = SpeechReport(verdict=verdict, accepted=accepted, satellite_id=satellite_id)
-        self._on_change()
+        if outcome is not Outcome.OWN_VOICE:
+            # Apart, so that the Speech event fires after the sensors have changed.
+            accepted = outcome is Outcome.ACCEPTED
+            room.report = SpeechReport(
+                verdict=verdict, accepted=accepted, satellite_id=satellite_id
+            )
+            self._on_change()
+        return outcome
 
-    def with_member_id(self, verdict: Verdict) -> Verdict:
-        """Return a verdict with its member's id, which an add-on before 0.2.0 does not send."""
-        if verdict.member_id or not verdict.member:
-            return verdict
-        ids = {member.name: member.id for member in self.members.values()}
-        return replace(verdict, member_id=ids.get(verdict.member))
+    @callback
+    def async_clear_room(self, room: AreaRoom) -> None:
+        """Empty a room, as its user says that it is."""
+        self.presence.clear_room(room.id, _now())
+        self.async_publish()
+
+    @callback
+    def async_place_member(self, member: Member, room: AreaRoom | None) -> None:
+        """Put a member in a room, or in none."""
+        self.presence.place_member(member.id, room.id if room else None, _now())
+        self.async_publish()
 
     async def async_set_listening(self, room: AreaRoom | None, listening: bool) -> None:
         """Allow or forbid the analysis of a room's audio, or with None, of all audio."""
@@ -201,7 +206,7 @@ class LiveHome:
         if self._stopped:
             return
         rooms = [
-            room.configuration(self.presence.room(room.id), listening=self.is_listening(room))
+            room.configuration(self.presence, listening=self.is_listening(room))
             for room in self.rooms.values()
         ]
         self.link.configure(Configure(rooms=rooms, listening=self.permission.listening))
@@ -224,23 +229,24 @@ class LiveHome:
             room.async_follow_area_name()
         self._async_find_satellites(by_area)
         self._async_read_inputs(*self.rooms.values())
+        self._async_set_members(self.members.values())
 
     @callback
-    def _async_find_satellites(self, by_area: Mapping[str | None, set[str]]) -> None:
+    def _async_find_satellites(self, by_area: EquipmentByArea) -> None:
         listed = {s for room in self.rooms.values() for s in room.inputs.equipment.satellites}
         for room in self.rooms.values():
-            here = {e for e in by_area.get(room.area_id, ()) if e.startswith(SATELLITE_PREFIX)}
-            here.update(room.inputs.equipment.satellites)
+            here = {*by_area[room.area_id].satellites, *room.inputs.equipment.satellites}
             room.satellites.async_update(here, listed, listening=room.permission.listening)
 
     @callback
     def _async_read_inputs(self, *rooms: AreaRoom) -> None:
-        now = _now()
         for room in rooms:
-            inputs = room.inputs
-            self.presence.set_motion(room.id, inputs.motion, now)
-            self.presence.set_media_playing(room.id, inputs.media_playing, now)
-            self.presence.set_satellite_speaking(room.id, bool(inputs.speaking_satellites), now)
+            self.presence.set_readings(room.id, room.inputs.readings, _now())
+        self.async_publish()
+
+    @callback
+    def _async_read_members(self) -> None:
+        self.presence.set_residents(self.member_inputs.residents, _now())
         self.async_publish()
 
     @callback
@@ -276,43 +282,32 @@ class LiveHome:
         match message:
             case Verdict() if room := self.rooms.get(message.room or ""):
                 room.has_overheard = True
-                self.async_hear(room, message)
+                self.async_hear(room, self.member_inputs.identify(message))
             case Pong() if any(owner.permission.is_turning_off for owner in self._switch_owners):
                 self.async_publish()
             case Corrected():
                 self._async_correct(message)
             case Members():
-                self._async_set_members(message)
+                self.household_problems = message.problems
+                self._async_set_members(message.members)
             case Sources():
                 self.source_health = message.sources
                 self._on_change()
 
     @callback
     def _async_correct(self, correction: Corrected) -> None:
-        """Put a correction into effect, in the room whose last utterance it concerns."""
+        verdict = self.member_inputs.identify(corrected_verdict(correction))
         for room in self.rooms.values():
-            if room.verdict and room.verdict.utterance_id == correction.utterance_id:
-                room.verdict = self.with_member_id(room.verdict.corrected(correction))
-                speech = _speech(room.verdict, is_command=room.heard_command)
-                self.presence.correct(room.id, speech, _now())
+            room.correct(verdict)
+            self.presence.correct(room.id, speech_of(verdict, None, _now()), _now())
         self.async_publish()
 
     @callback
-    def _async_set_members(self, household: Members) -> None:
-        members = {member.id: member for member in household.members}
-        for old in self.members.values():
-            new = members.get(old.id)
-            if new is None or new.speaker_class != old.speaker_class:
-                self.presence.forget_member(old.id)
-            for room in self.rooms.values():
-                if new != old and room.verdict and room.verdict.member_id == old.id:
-                    room.verdict = replace(
-                        room.verdict,
-                        member=new.name if new else None,
-                        member_id=old.id if new else None,
-                    )
-        self.members, self.household_problems = members, household.problems
-        self.async_publish()
+    def _async_set_members(self, members: Iterable[Member]) -> None:
+        self.member_inputs.async_follow(members)
+        for room in self.rooms.values():
+            room.follow_members(self.members)
+        self._async_read_members()
 
     @callback
     def _async_save_soon(self, _: object = None) -> None:
@@ -321,6 +316,7 @@ class LiveHome:
     async def _async_stop(self) -> None:
         self._stopped = True
         self._async_set_timer(None)
+        self.member_inputs.async_stop()
         for room in self.rooms.values():
             room.inputs.async_stop()
         await self.async_save()

@@ -1,12 +1,11 @@
 """The one owner of what Home Assistant tells a room: its equipment, their states, its sources."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Final
 
-from homeassistant.components.assist_satellite.entity import AssistSatelliteState
-from homeassistant.components.media_player.const import MediaPlayerDeviceClass
+from homeassistant.components.binary_sensor.const import BinarySensorDeviceClass
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import ATTR_DEVICE_CLASS, STATE_OFF, STATE_ON, STATE_PLAYING
+from homeassistant.const import ATTR_DEVICE_CLASS, STATE_OFF, STATE_ON
 from homeassistant.core import (
     CALLBACK_TYPE,
     Event,
@@ -18,9 +17,14 @@ from homeassistant.core import (
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_track_state_change_event
 
+from ..presence import Readings
 from .cameras import RoomCameras
-from .equipment import Equipment, async_references, async_room_equipment
+from .equipment import Equipment, EquipmentByArea, async_references, async_room_equipment
+from .loudspeakers import is_speaking, media_of
 from .sources import SourceAddress, camera_ids, fixed_sources
+
+READINGS: Final = {STATE_ON: True, STATE_OFF: False}
+PRESENCE_CLASSES: Final = (BinarySensorDeviceClass.OCCUPANCY, BinarySensorDeviceClass.PRESENCE)
 
 
 class RoomInputs:
@@ -41,17 +45,18 @@ class RoomInputs:
         self._fixed_sources = fixed_sources(config)
         # Kept from events: by the time that one is handled, a short pulse may be over.
         self._states: dict[str, State | None] = {}
+        self._speaking: frozenset[str] = frozenset()
         self._tracking: list[CALLBACK_TYPE] = []
 
     @callback
-    def async_follow(self, by_area: Mapping[str | None, set[str]]) -> None:
+    def async_follow(self, by_area: EquipmentByArea) -> None:
         """Find the equipment anew, and follow it."""
         self.async_stop()
         self.equipment = found = async_room_equipment(self._hass, self._config, by_area)
         self._states = {
-            entity_id: self._hass.states.get(entity_id)
-            for entity_id in (*found.motion_sensors, *found.satellites, *found.media_players)
+            entity_id: self._hass.states.get(entity_id) for entity_id in found.entity_ids
         }
+        self._find_speaking()
         self._tracking = [
             async_track_state_change_event(self._hass, list(self._states), self._async_state),
             self.cameras.async_follow(camera_ids(self._hass, self._config)),
@@ -69,49 +74,59 @@ class RoomInputs:
         return [*self._fixed_sources, *self.cameras.addresses]
 
     @property
-    def motion(self) -> dict[str, bool | None]:
-        """Return each motion sensor's reading, or None where it has none."""
-        sensors = self.equipment.motion_sensors
-        readings = {STATE_ON: True, STATE_OFF: False}
-        return {
-            reference: readings.get(state.state) if state else None
-            for reference, state in zip(
-                async_references(self._hass, sensors), map(self._states.get, sensors), strict=True
-            )
-        }
-
-    @property
-    def speaking_satellites(self) -> list[str]:
-        """Return the satellites that are giving a reply or an announcement."""
-        return [
-            entity_id
-            for entity_id in self.equipment.satellites
-            if (state := self._states[entity_id]) and state.state == AssistSatelliteState.RESPONDING
+    def readings(self) -> Readings:
+        """Return what the equipment tells the rules of presence."""
+        found = self.equipment
+        # A satellite's reply is not media.
+        replying = {state.entity_id for key in self._speaking for state in self._own_players(key)}
+        still = [
+            state.entity_id
+            for state in self._known(found.motion_sensors)
+            if state.attributes.get(ATTR_DEVICE_CLASS) in PRESENCE_CLASSES
         ]
-
-    @property
-    def media_playing(self) -> bool:
-        """Return whether a player plays or a television is on. A satellite's reply is not media."""
-        replying = {self._device_id(entity_id) for entity_id in self.speaking_satellites} - {None}
-        return any(
-            state.state == STATE_PLAYING
-            or (
-                state.state == STATE_ON
-                and state.attributes.get(ATTR_DEVICE_CLASS) == MediaPlayerDeviceClass.TV
-            )
-            for entity_id in self.equipment.media_players
-            if (state := self._states[entity_id]) and self._device_id(entity_id) not in replying
+        return Readings(
+            motion=self._on_or_off(found.motion_sensors),
+            presence_sensors=frozenset(async_references(self._hass, still)),
+            doors=self._on_or_off(found.doors),
+            media=media_of(self._known(set(found.media_players) - replying)),
+            speaking_satellites=self._speaking,
         )
 
     @callback
     def _async_state(self, event: Event[EventStateChangedData]) -> None:
-        old, new = (
-            state and (state.state, state.attributes.get(ATTR_DEVICE_CLASS))
-            for state in (event.data["old_state"], event.data["new_state"])
-        )
-        if old != new:
-            self._states[event.data["entity_id"]] = event.data["new_state"]
+        before = self.readings
+        self._states[event.data["entity_id"]] = event.data["new_state"]
+        self._find_speaking()
+        if self.readings != before:
             self._on_change()
+
+    def _find_speaking(self) -> None:
+        self._speaking = frozenset(
+            state.entity_id
+            for state in self._known(self.equipment.satellites)
+            if is_speaking(
+                self._hass,
+                state,
+                self._own_players(state.entity_id),
+                was_speaking=state.entity_id in self._speaking,
+            )
+        )
+
+    def _known(self, entity_ids: Iterable[str]) -> list[State]:
+        return [state for entity_id in entity_ids if (state := self._states[entity_id])]
+
+    def _on_or_off(self, entity_ids: Sequence[str]) -> dict[str, bool | None]:
+        """Return each sensor's reading, or None, under a key that survives a rename."""
+        states = (self._states[entity_id] for entity_id in entity_ids)
+        readings = (READINGS.get(state.state) if state else None for state in states)
+        return dict(zip(async_references(self._hass, entity_ids), readings, strict=True))
+
+    def _own_players(self, satellite_id: str) -> list[State]:
+        device_id = self._device_id(satellite_id)
+        players = self.equipment.media_players
+        return self._known(
+            key for key in players if device_id and self._device_id(key) == device_id
+        )
 
     def _device_id(self, entity_id: str) -> str | None:
         entry = er.async_get(self._hass).async_get(entity_id)

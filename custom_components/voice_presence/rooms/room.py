@@ -2,18 +2,19 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from typing import Any, Final
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 
-from ..addon.messages import ConfiguredRoom, ConfiguredSource, Verdict
+from ..addon.messages import ConfiguredRoom, ConfiguredSource, Member, Verdict
 from ..const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
-from ..presence import RoomSettings, RoomState
+from ..presence import Home, RoomSettings, RoomState
 from .inputs import RoomInputs
 from .listening import Permission, SatellitesInRoom
+from .speech import SpeechReport
 
 # The protocol's limit.
 LONGEST_NAME: Final = 255
@@ -22,15 +23,6 @@ LONGEST_NAME: Final = 255
 def _label(name: str) -> str:
     """Fit a name to the protocol, so that an odd one cannot cost every room its connection."""
     return name[:LONGEST_NAME] or "?"
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class SpeechReport:
-    """A verdict, and what the room made of it. Each one is one Speech event."""
-
-    verdict: Verdict
-    accepted: bool
-    satellite_id: str | None
 
 
 class AreaRoom:
@@ -88,6 +80,20 @@ class AreaRoom:
                 self._entry, self.subentry, title=self._area_name
             )
 
+    def correct(self, corrected: Verdict) -> None:
+        """Show a correction, if it is of the latest verdict. What was measured stays."""
+        if self.verdict and self.verdict.utterance_id == corrected.utterance_id:
+            fields = ("speaker_class", "age_group", "member", "member_id")
+            self.verdict = replace(self.verdict, **{f: getattr(corrected, f) for f in fields})
+
+    def follow_members(self, members: Mapping[str, Member]) -> None:
+        """Give the latest verdict its member's new name, or none once they are forgotten."""
+        if self.verdict and self.verdict.member:
+            if (member := members.get(self.verdict.member_id or "")) is None:
+                self.verdict = replace(self.verdict, member=None, member_id=None)
+            elif member.name != self.verdict.member:
+                self.verdict = replace(self.verdict, member=member.name)
+
     def is_gate_open(self, state: RoomState) -> bool:
         """Return whether the room's continuous sources are to be heard now."""
         match self.subentry.data.get(CONF_LISTEN, Listen.AUTO):
@@ -100,7 +106,7 @@ class AreaRoom:
             case _:
                 return state.occupied or not self.inputs.equipment.motion_sensors
 
-    def configuration(self, state: RoomState, *, listening: bool) -> ConfiguredRoom:
+    def configuration(self, presence: Home, *, listening: bool) -> ConfiguredRoom:
         """Return the room as the add-on is told of it."""
         area = self.area
         return ConfiguredRoom(
@@ -108,8 +114,8 @@ class AreaRoom:
             name=_label(self.name),
             aliases=[_label(self.area_id), *([_label(area.name)] if area else [])],
             listening=listening,
-            gate_open=self.is_gate_open(state),
-            satellite_speaking=bool(self.inputs.speaking_satellites),
+            gate_open=self.is_gate_open(presence.room(self.id)),
+            satellite_speaking=presence.is_satellite_speaking(self.id),
             sources=[
                 ConfiguredSource(id=_label(source.id), name=_label(source.name), uri=source.uri)
                 for source in self.inputs.sources

@@ -1,7 +1,5 @@
 """Mix a source's channels, after Kim and Yoon, since a plain mix can cancel or swamp speech."""
 
-from collections import deque
-
 import numpy as np
 
 from . import SAMPLE_RATE_HZ, Samples
@@ -34,7 +32,8 @@ class ChannelMixer:
 
     def __init__(self, channels: int) -> None:
         self._pending = np.empty((channels, 0), np.float32)
-        self._powers: deque[np.ndarray] = deque(maxlen=MEMORY_FRAMES)
+        self._powers = np.full((MEMORY_FRAMES, channels), np.inf)
+        self._frames = 0
         self._lead = 0
         self._heard_sound = False
         self._weights = np.full(channels, 1 / channels, np.float32)
@@ -53,7 +52,7 @@ class ChannelMixer:
         return mixed
 
     def _mix(self, frame: Samples) -> Samples:
-        before, first = self._weights, not self._powers
+        before, first = self._weights, not self._frames
         if frame.shape[1] == FRAME:
             self._weights = self._weigh(_covariance(frame))
         mixed: Samples = self._weights @ frame
@@ -65,8 +64,9 @@ class ChannelMixer:
     def _weigh(self, covariance: np.ndarray) -> Samples:
         """Return each channel's share of a mix that is as loud as the leading channel."""
         power = covariance.diagonal() + _SILENCE_POWER
-        self._powers.append(power)
-        noise = np.maximum(np.min(self._powers, axis=0), MIN_NOISE_SHARE * power.max())
+        self._powers[self._frames % MEMORY_FRAMES] = power
+        self._frames += 1
+        noise = np.maximum(self._powers.min(axis=0), MIN_NOISE_SHARE * power.max())
         clarity = power / noise
         if clarity.max() > SOUND_RATIO:
             self._heard_sound = True

@@ -18,8 +18,13 @@ FILE_BLOCK_SECONDS = 4.0
 LIVE_BLOCK_SECONDS = 0.1
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 
-# A playlist posing as a recording must not make FFmpeg open other files or addresses.
-_OPEN: dict[str, Any] = {"options": {"protocol_whitelist": "none"}}
+_OPTIONS = {
+    # A playlist posing as a recording must not make FFmpeg open other files or addresses.
+    "protocol_whitelist": "none",
+    # Or it searches a WAV file's samples for another codec, which takes longer than decoding them.
+    "max_probe_packets": "1",
+}
+_OPEN: dict[str, Any] = {"options": _OPTIONS}
 if int(av.__version__.partition(".")[0]) < 19:  # As on Python 3.11: tags must else be UTF-8.
     _OPEN["metadata_errors"] = "ignore"
 

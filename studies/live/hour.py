@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.signal import fftconvolve
 
-from custom_components.voice_presence.presence import Home, RoomSettings
+from custom_components.voice_presence.presence import Home, Readings, RoomSettings
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.classify.engines import load_engine
 from wyoming_voice_presence.classify.verdict import CLASSES, SpeakerClass, Verdict
@@ -51,7 +51,7 @@ class OccupiedRoom:
     def reset(self) -> None:
         """Forget all speech, so that each false alarm is counted."""
         self._home = Home({"room": RoomSettings()}, 0.0)
-        self._home.set_motion("room", {"sensor": True}, 0.0)
+        self._home.set_readings("room", Readings(motion={"sensor": True}), 0.0)
 
     def hears_a_child(self, verdict: Verdict, now: float) -> bool:
         """Return whether this verdict switches Child present on."""

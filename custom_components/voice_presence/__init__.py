@@ -6,15 +6,17 @@ from homeassistant.components.assist_pipeline import DOMAIN as ASSIST_PIPELINE
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.translation import async_load_integrations
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_setup_component
 
+from .assist.cloud import async_remove_cloud_duplicates
 from .assist.command import async_track_satellites
 from .assist.pipelines import async_follow_wrappers, async_stop_using_wrappers
 from .const import DOMAIN
 from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
-from .problems import ProblemWatcher, async_clear_issues
+from .issues import ProblemWatcher, async_clear_issues
 from .rooms.store import HomeStore
 from .services import async_setup_services
 from .texts import async_notify
@@ -47,6 +49,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry
     entry.async_on_unload(entry.add_update_listener(partial(_async_updated, _settings(entry))))
     async_track_satellites(hass, entry)
     async_follow_wrappers(hass, entry)
+    async_remove_cloud_duplicates(hass, entry)
 
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 
@@ -67,6 +70,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntr
 async def async_remove_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> None:
     """Leave Assist working. The household stays in the add-on."""
     await async_setup_component(hass, ASSIST_PIPELINE, {})
+    await async_load_integrations(hass, {DOMAIN})
     await _async_leave_assist(hass, entry)
     await HomeStore(hass).async_remove()
 
@@ -74,7 +78,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntr
 async def _async_leave_assist(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> None:
     async_clear_issues(hass)
     if names := await async_stop_using_wrappers(hass, entry):
-        await async_notify(hass, "pipelines", "pipelines_restored", pipelines=", ".join(names))
+        async_notify(hass, "pipelines", "pipelines_restored", pipelines=", ".join(names))
 
 
 def _settings(entry: VoicePresenceConfigEntry) -> object:

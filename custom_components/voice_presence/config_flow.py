@@ -1,6 +1,7 @@
 """Connects to the add-on, and offers the first rooms."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from types import MappingProxyType
 from typing import Any, Final
 
 import probatio
@@ -9,6 +10,7 @@ from homeassistant.config_entries import (
     ConfigEntry,
     ConfigFlow,
     ConfigFlowResult,
+    ConfigSubentry,
     ConfigSubentryData,
     ConfigSubentryFlow,
 )
@@ -22,33 +24,32 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, AddonClient, AddonError
 from .assist.pipelines import async_use_wrappers
 from .const import CONF_AREA, CONF_USE_IN_ASSIST, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
+from .issues import async_check_problems
 from .options_flow import HomeOptionsFlow
-from .problems import async_check_problems
 from .room_flow import RoomFlow
 from .rooms.equipment import async_equipment_by_area
 
 CONF_AREAS: Final = "areas"
 
-TOKEN_SCHEMA = probatio.Schema(
-    {
-        probatio.Required(CONF_TOKEN): selector.TextSelector(
-            selector.TextSelectorConfig(type=selector.TextSelectorType.PASSWORD)
-        )
-    }
-)
-ADDON_SCHEMA = probatio.Schema(
+TOKEN = selector.TextSelector(selector.TextSelectorConfig(type=selector.TextSelectorType.PASSWORD))
+TOKEN_SCHEMA = probatio.Schema({probatio.Required(CONF_TOKEN): TOKEN})
+ADDRESS_SCHEMA = probatio.Schema(
     {
         probatio.Required(CONF_HOST): selector.TextSelector(),
         probatio.Required(CONF_PORT, default=DEFAULT_PORT): cv.port,
     }
-).extend(TOKEN_SCHEMA.schema)
-HOME_SCHEMA = probatio.Schema(
+)
+ADDON_SCHEMA = ADDRESS_SCHEMA.extend(TOKEN_SCHEMA.schema)
+RECONFIGURE_SCHEMA = ADDRESS_SCHEMA.extend({probatio.Optional(CONF_TOKEN): TOKEN})
+AREAS_SCHEMA = probatio.Schema(
     {
         probatio.Optional(CONF_AREAS): selector.AreaSelector(
             selector.AreaSelectorConfig(multiple=True)
-        ),
-        probatio.Required(CONF_USE_IN_ASSIST, default=True): selector.BooleanSelector(),
+        )
     }
+)
+HOME_SCHEMA = AREAS_SCHEMA.extend(
+    {probatio.Required(CONF_USE_IN_ASSIST, default=True): selector.BooleanSelector()}
 )
 ERRORS: Final = {UNAUTHORIZED: "invalid_auth", INCOMPATIBLE: INCOMPATIBLE}
 
@@ -64,6 +65,7 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._data: dict[str, Any] = {}
         self._errors: dict[str, str] = {}
         self._error_text = ""
+        self._typed_token: str | None = None
 
     @classmethod
     @callback
@@ -82,7 +84,7 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Ask where the add-on is."""
         if self._async_current_entries(include_ignore=False):
-            return self.async_abort(reason="already_configured")
+            return await self.async_step_rooms()
         await self.async_set_unique_id(DOMAIN, raise_on_progress=False)
         if await self._async_try(user_input):
             return await self.async_step_home()
@@ -111,15 +113,37 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_home(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Offer a room for each area that has a satellite, and to hear Assist's commands."""
         if user_input is None:
-            areas = [
-                area_id
-                for area_id, found in async_equipment_by_area(self.hass).items()
-                if area_id and found.satellites
-            ]
-            schema = self.add_suggested_values_to_schema(HOME_SCHEMA, {CONF_AREAS: areas})
-            return self.async_show_form(step_id="home", data_schema=schema, last_step=True)
+            return self._async_areas_form("home", HOME_SCHEMA)
         options = {CONF_USE_IN_ASSIST: user_input[CONF_USE_IN_ASSIST]}
-        rooms = [
+        rooms = self._new_rooms(user_input.get(CONF_AREAS, ()))
+        return self.async_create_entry(
+            title=NAME, data=self._data, options=options, subentries=rooms
+        )
+
+    async def async_step_rooms(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Add rooms to the home. A home has one add-on, so this is what the main button does."""
+        if user_input is None:
+            return self._async_areas_form("rooms", AREAS_SCHEMA)
+        rooms = self._new_rooms(user_input.get(CONF_AREAS, ()))
+        for entry in self._async_current_entries(include_ignore=False):
+            for room in rooms:
+                subentry = ConfigSubentry(
+                    data=MappingProxyType(room["data"]),
+                    subentry_type=SUBENTRY_ROOM,
+                    title=room["title"],
+                    unique_id=room["unique_id"],
+                )
+                self.hass.config_entries.async_add_subentry(entry, subentry)
+        count = {"count": str(len(rooms))}
+        return self.async_abort(reason="rooms_added", description_placeholders=count)
+
+    def _new_rooms(self, area_ids: Container[str]) -> list[ConfigSubentryData]:
+        taken = {
+            room.unique_id
+            for entry in self._async_current_entries(include_ignore=False)
+            for room in entry.subentries.values()
+        }
+        return [
             ConfigSubentryData(
                 subentry_type=SUBENTRY_ROOM,
                 title=area.name,
@@ -127,11 +151,16 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
                 data={CONF_AREA: area.id},
             )
             for area in ar.async_get(self.hass).async_list_areas()
-            if area.id in user_input.get(CONF_AREAS, ())
+            if area.id in area_ids and area.id not in taken
         ]
-        return self.async_create_entry(
-            title=NAME, data=self._data, options=options, subentries=rooms
-        )
+
+    @callback
+    def _async_areas_form(self, step_id: str, schema: probatio.Schema) -> ConfigFlowResult:
+        by_area = async_equipment_by_area(self.hass)
+        heard = [area_id for area_id, found in by_area.items() if area_id and found.satellites]
+        suggested = {CONF_AREAS: [room["unique_id"] for room in self._new_rooms(heard)]}
+        schema = self.add_suggested_values_to_schema(schema, suggested)
+        return self.async_show_form(step_id=step_id, data_schema=schema, last_step=True)
 
     async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
         """Change the pipelines, now that the wrappers exist."""
@@ -160,25 +189,31 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._data = dict(entry.data)
         if await self._async_try(user_input):
             return self.async_update_and_abort(entry, data=self._data)
-        return self._async_form("reconfigure", ADDON_SCHEMA)
+        return self._async_form("reconfigure", RECONFIGURE_SCHEMA)
 
     async def _async_try(self, user_input: dict[str, Any] | None) -> bool:
         """Take a form's answers, if any, and return whether the add-on accepts them."""
         if user_input is None:
             return False
-        self._data |= {k: v.strip() if isinstance(v, str) else v for k, v in user_input.items()}
+        answers = {k: v.strip() if isinstance(v, str) else v for k, v in user_input.items()}
+        if not answers.get(CONF_TOKEN) and CONF_TOKEN in self._data:
+            answers.pop(CONF_TOKEN, None)
+        self._data |= answers
         try:
             async with AddonClient.from_config(self._data).connect():
                 return True
         except AddonError as error:
             self._errors = {"base": ERRORS.get(error.code, CANNOT_CONNECT)}
             self._error_text = str(error)
+            self._typed_token = answers.get(CONF_TOKEN) if error.code == CANNOT_CONNECT else None
             return False
 
     @callback
     def _async_form(self, step_id: str, schema: probatio.Schema) -> ConfigFlowResult:
-        """Show a form. The token is never sent back to the browser."""
+        """Show a form. A token is in it only if it was just typed, and could not be tried."""
         known = {key: value for key, value in self._data.items() if key != CONF_TOKEN}
+        if self._typed_token:
+            known[CONF_TOKEN] = self._typed_token
         return self.async_show_form(
             step_id=step_id,
             data_schema=self.add_suggested_values_to_schema(schema, known),

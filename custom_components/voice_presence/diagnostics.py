@@ -7,7 +7,7 @@ from homeassistant.components.diagnostics import async_redact_data
 from homeassistant.const import CONF_TOKEN
 from homeassistant.core import HomeAssistant
 
-from .assist.pipelines import async_satellite_pipeline
+from .assist.pipelines import async_satellite_pipelines
 from .assist.wrapper import async_wrappers
 from .const import CONF_STREAMS
 from .coordinator import VoicePresenceConfigEntry
@@ -43,7 +43,10 @@ def _room(home: LiveHome, room: AreaRoom) -> dict[str, Any]:
         "settings": async_redact_data(room.subentry.data, {CONF_STREAMS}),
         "equipment": asdict(room.inputs.equipment),
         "speech_to_text": {
-            satellite_id: async_satellite_pipeline(home.hass, satellite_id).stt_engine
+            satellite_id: [
+                pipeline.stt_engine
+                for pipeline in async_satellite_pipelines(home.hass, satellite_id)
+            ]
             for satellite_id in room.inputs.equipment.satellites
         },
         "sources": [

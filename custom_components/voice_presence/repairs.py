@@ -1,12 +1,17 @@
-"""The repair that puts the wrappers into Assist's pipelines."""
+"""The repairs that a user can answer."""
 
 from typing import Any
 
 from homeassistant.components.repairs import ConfirmRepairFlow, RepairsFlow, RepairsFlowResult
 from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
 
+from .actions.household import async_request
+from .addon.requests import DismissSource
 from .assist.pipelines import async_use_wrappers
 from .const import DOMAIN
+from .coordinator import loaded_home
+from .problems import SENDER_DOWN
 
 
 class UseWrappersFlow(ConfirmRepairFlow):
@@ -22,8 +27,30 @@ class UseWrappersFlow(ConfirmRepairFlow):
         return await super().async_step_confirm(user_input)
 
 
+class DismissSenderFlow(ConfirmRepairFlow):
+    """Asks, then has the add-on stop waiting for a sender."""
+
+    def __init__(self, request: DismissSource) -> None:
+        self._request = request
+
+    async def async_step_confirm(
+        self, user_input: dict[str, str] | None = None
+    ) -> RepairsFlowResult:
+        """Dismiss the sender once the user agrees."""
+        if user_input is not None:
+            try:
+                await async_request(loaded_home(self.hass), self._request)
+            except HomeAssistantError as error:
+                return self.async_abort(
+                    reason="not_dismissed", description_placeholders={"error": str(error)}
+                )
+        return await super().async_step_confirm(user_input)
+
+
 async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, Any] | None
 ) -> RepairsFlow:
-    """Return the flow of the one repair that has any."""
+    """Return a repair's flow."""
+    if data and data["key"] == SENDER_DOWN:
+        return DismissSenderFlow(DismissSource.from_dict(data))
     return UseWrappersFlow()

@@ -1,13 +1,14 @@
 """Adds a room, or changes one."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from typing import Any, Final
 
 import probatio
 from homeassistant.config_entries import SOURCE_USER, ConfigSubentryFlow, SubentryFlowResult
 from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
 from homeassistant.data_entry_flow import section
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import selector
@@ -32,7 +33,9 @@ from .rooms.equipment import (
     async_room_equipment,
 )
 from .rooms.passwords import has_mask, hide_passwords, restore_passwords
+from .rooms.room import can_ever_listen
 from .rooms.sources import camera_ids, is_microphone_address, is_stream_address
+from .texts import translated
 
 CONF_SOURCES: Final = "sources"
 # The automatic times stay empty in the form, and whatever a user enters for them is kept.
@@ -41,6 +44,7 @@ FIXED_TIMES: Final = {
 }
 LONGEST_TIME: Final = timedelta(days=1)
 MAX_SOURCES: Final = 8
+TIME_LABELS: Final = "config_subentries.room.step.settings.sections.times.data"
 
 AREA_SCHEMA = probatio.Schema({probatio.Required(CONF_AREA): selector.AreaSelector()})
 ADDRESSES = selector.TextSelector(selector.TextSelectorConfig(multiple=True))
@@ -73,19 +77,33 @@ def _addresses(typed: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, typed))))
 
 
-def _mistake(config: Mapping[str, Any]) -> str | None:
-    """Return the key of what is wrong with a room's settings."""
-    if not all(map(is_microphone_address, config[CONF_MICROPHONES])):
-        return "invalid_microphone"
-    if not all(map(is_stream_address, config[CONF_STREAMS])):
-        return "invalid_stream"
-    if any(map(has_mask, config[CONF_STREAMS])):
-        return "password_needed"
+@dataclass(frozen=True)
+class Mistake:
+    """What is wrong with a room's settings, the section that holds it, and the field or value."""
+
+    key: str
+    section: str
+    subject: str = ""
+
+
+def _mistakes(hass: HomeAssistant, config: Mapping[str, Any]) -> Iterator[Mistake]:
+    for number, address in enumerate(config[CONF_MICROPHONES], start=1):
+        if not is_microphone_address(address):
+            yield Mistake("invalid_microphone", CONF_SOURCES, str(number))
+    for number, address in enumerate(config[CONF_STREAMS], start=1):
+        if not is_stream_address(address):
+            yield Mistake("invalid_stream", CONF_SOURCES, str(number))
+        if has_mask(address):
+            yield Mistake("password_needed", CONF_SOURCES, str(number))
     if sum(len(config[k]) for k in (CONF_MICROPHONES, CONF_CAMERAS, CONF_STREAMS)) > MAX_SOURCES:
-        return "too_many_sources"
-    if any(seconds > LONGEST_TIME.total_seconds() for seconds in config[CONF_TIMES].values()):
-        return "time_too_long"
-    return None
+        yield Mistake("too_many_sources", CONF_SOURCES)
+    if not can_ever_listen(
+        config, async_room_equipment(hass, config, async_equipment_by_area(hass))
+    ):
+        yield Mistake("never_listens", CONF_SOURCES)
+    for name, seconds in config[CONF_TIMES].items():
+        if seconds > LONGEST_TIME.total_seconds():
+            yield Mistake("time_too_long", CONF_TIMES, translated(hass, f"{TIME_LABELS}.{name}"))
 
 
 class RoomFlow(ConfigSubentryFlow):
@@ -122,30 +140,33 @@ class RoomFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         """Show the room's equipment, sources and times."""
-        errors = {}
+        mistake = None
         if user_input is not None:
             config = self._config_from(user_input)
-            if mistake := _mistake(config):
-                errors["base"] = mistake
-            elif self.source == SOURCE_USER:
+            mistake = next(_mistakes(self.hass, config), None)
+            if mistake is None and self.source == SOURCE_USER:
                 return self.async_create_entry(
                     title=self._title, data=config, unique_id=config[CONF_AREA]
                 )
-            else:
+            if mistake is None:
                 return self.async_update_and_abort(
                     self._get_entry(), self._get_reconfigure_subentry(), data=config
                 )
         return self.async_show_form(
             step_id="settings",
             data_schema=self.add_suggested_values_to_schema(
-                self._schema(), user_input or self._form_values()
+                self._schema(mistake), user_input or self._form_values()
             ),
-            errors=errors,
-            description_placeholders={"room": self._title, "max_sources": str(MAX_SOURCES)},
+            errors={"base": mistake.key} if mistake else {},
+            description_placeholders={
+                "room": self._title,
+                "max_sources": str(MAX_SOURCES),
+                "subject": mistake.subject if mistake else "",
+            },
             last_step=True,
         )
 
-    def _schema(self) -> probatio.Schema:
+    def _schema(self, mistake: Mistake | None) -> probatio.Schema:
         # A room that took its own occupancy for motion would never clear.
         own = sorted(async_own_entities(self.hass))
         equipment = {
@@ -154,13 +175,13 @@ class RoomFlow(ConfigSubentryFlow):
             )
             for role, domain in EQUIPMENT_DOMAINS.items()
         }
-        return probatio.Schema(
-            {
-                **equipment,
-                probatio.Optional(CONF_SOURCES): section(SOURCES_SCHEMA, {"collapsed": True}),
-                probatio.Optional(CONF_TIMES): section(TIMES_SCHEMA, {"collapsed": True}),
-            }
-        )
+        sections = {
+            probatio.Optional(name): section(
+                schema, {"collapsed": mistake is None or mistake.section != name}
+            )
+            for name, schema in ((CONF_SOURCES, SOURCES_SCHEMA), (CONF_TIMES, TIMES_SCHEMA))
+        }
+        return probatio.Schema({**equipment, **sections})
 
     def _form_values(self) -> dict[str, Any]:
         config = self._config

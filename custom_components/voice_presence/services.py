@@ -89,7 +89,7 @@ async def _enroll(call: ServiceCall) -> Response:
     files = await async_read_media(call.hass, call.data[MEDIA])
     result = (await async_enrol(home, member, files)).data
     if not call.return_response:
-        await async_report(call.hass, f"enrolment_{result['member_id']}", result)
+        async_report(call.hass, f"enrolment_{result['member_id']}", result)
     return result
 
 

@@ -1,9 +1,9 @@
 """Errors and messages in the user's language."""
 
 from homeassistant.components import persistent_notification
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
-from homeassistant.helpers.translation import async_get_translations
+from homeassistant.helpers.translation import async_get_cached_translations
 
 from .const import DOMAIN, NAME
 
@@ -17,19 +17,29 @@ def refusal(key: str, **placeholders: object) -> ServiceValidationError:
     )
 
 
-async def async_text(hass: HomeAssistant, key: str, **placeholders: object) -> str:
+def translated(hass: HomeAssistant, path: str) -> str:
+    """Return the text at a dotted path of the translations, which core loads at set-up."""
+    category, key = path.partition(".")[0], f"component.{DOMAIN}.{path}"
+    texts = async_get_cached_translations(hass, hass.config.language, category, DOMAIN)
+    # A new language takes a moment to load.
+    return texts.get(key) or async_get_cached_translations(hass, "en", category, DOMAIN)[key]
+
+
+def text(hass: HomeAssistant, key: str, **placeholders: object) -> str:
     """Return one of the `common` texts."""
-    texts = await async_get_translations(hass, hass.config.language, "common", {DOMAIN})
-    return texts[f"component.{DOMAIN}.common.{key}"].format(**placeholders)
+    return translated(hass, f"common.{key}").format(**placeholders)
 
 
-async def async_notify(
+@callback
+def async_notify(
     hass: HomeAssistant, notification_id: str, *keys: str, **placeholders: object
 ) -> None:
     """Show or replace a notification of some texts. Names stay text, though it is Markdown."""
-    escaped = {
-        name: "".join(f"\\{c}" if c in "\\`*_[]<>!#&~|" else c for c in str(value))
-        for name, value in placeholders.items()
-    }
-    message = " ".join([await async_text(hass, key, **escaped) for key in keys])
+    escaped = {name: escape_markdown(str(value)) for name, value in placeholders.items()}
+    message = " ".join(text(hass, key, **escaped) for key in keys)
     persistent_notification.async_create(hass, message, NAME, f"{DOMAIN}_{notification_id}")
+
+
+def escape_markdown(plain: str) -> str:
+    """Return Markdown that shows a user's text as it is."""
+    return "".join(f"\\{c}" if c in "\\`*_[]<>!#&~|" else c for c in plain)

@@ -6,7 +6,7 @@ from itertools import count
 
 from wyoming.event import Event, async_read_event, async_write_event
 
-from custom_components.voice_presence.addon import messages
+from custom_components.voice_presence.addon import messages, requests
 from custom_components.voice_presence.addon.messages import (
     Done,
     Error,
@@ -71,6 +71,7 @@ class ScriptedAddon:
         self.listening = None
         self.speaker_model = None
         self.streams = []
+        self.dismissed = []
         self.connections = {}
         self.answering = asyncio.Event()
         self.deciding = asyncio.Event()
@@ -142,6 +143,9 @@ class ScriptedAddon:
                         self._control = writer
                         await send(Sources.from_dict(vars(self)))
                         await send(Members.from_dict(vars(self)))
+                case requests.DismissSource():
+                    self.dismissed.append((message.room, message.source))
+                    await send(requests.Result(data={}))
                 case messages.AudioStart():
                     self.streams.append(stream := Stream(event.data))
                 case messages.AudioChunk():

@@ -165,8 +165,9 @@ async def test_a_satellite_that_can_ask_interviews_the_member(home):
     assert first.startswith("Hello Zoë.")
     assert first.endswith("?")
     assert second.endswith("?")
-    assert thanks == "Thank you, Zoë. That is all."
-    assert notifications(home.hass) == ["Zoë is enrolled. New samples: 2."]
+    assert thanks.startswith("Thank you, Zoë. I have not heard enough yet")
+    (report,) = notifications(home.hass)
+    assert report.startswith("Zoë is enrolled. New samples: 2. More samples are needed")
 
 
 async def test_a_satellite_that_can_only_announce_asks_for_commands(home):

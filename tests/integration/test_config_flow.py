@@ -50,7 +50,18 @@ async def test_one_flow_leaves_rooms_that_hear_commands(house):
     assert house.state(OCCUPANCY) == "off"
     assert (house.pipeline.stt_engine, house.pipeline.wake_word_entity) == (WRAPPER, None)
     assert house.issues == {}
-    assert (await begin(house))["reason"] == "already_configured"
+
+
+async def test_the_main_button_adds_rooms_once_there_is_a_home(home):
+    ar.async_get(home.hass).async_create("Attic")
+    ar.async_get(home.hass).async_create("Cellar")
+    form = await begin(home)
+    assert suggested(form) == {"areas": []}
+    result = await answer(home, form, areas=["attic", "cellar", "den"])
+    assert (result["reason"], result["description_placeholders"]) == ("rooms_added", {"count": "2"})
+    await home.until(lambda: len(home.addon.rooms) == 4)
+    assert home.state("binary_sensor.cellar_occupancy") == "off"
+    assert home.hass.config_entries.async_entries(DOMAIN) == [home.entry]
 
 
 async def test_declining_leaves_the_pipelines_alone(house):
@@ -173,3 +184,39 @@ async def test_reconfiguring_moves_to_another_address(home):
     await home.until_connected()
     assert home.entry.data == home.address
     assert len(home.entry.subentries) == 2
+
+
+async def test_declining_assist_raises_no_repair_and_can_be_changed_later(frozen_house):
+    home, options = frozen_house, frozen_house.hass.config_entries.options
+    form = await answer(home, await begin(home), **home.address)
+    home.entry = (await answer(home, form, areas=["kitchen"], use_in_assist=False))["result"]
+    await home.until_connected()
+    await home.wait(300)
+    assert home.issues == {}
+
+    for choice, engine in ((True, WRAPPER), (False, "stt.whisper")):
+        form = await options.async_init(home.entry.entry_id)
+        await options.async_configure(form["flow_id"], {"use_in_assist": choice})
+        await home.until_connected()
+        assert (home.pipeline.stt_engine, home.issues) == (engine, {})
+
+
+async def test_a_wrong_port_is_said_plainly_and_keeps_the_token(house):
+    await house.addon.stop()
+    form = await answer(house, await begin(house), **house.address)
+    assert form["description_placeholders"]["error"] == "Nothing answers on this port"
+    assert suggested(form) == house.address
+
+
+async def test_reconfiguring_needs_no_token_and_shows_none(home):
+    await home.stop_addon()
+    form = await home.entry.start_reconfigure_flow(home.hass)
+    form = await answer(home, form, host=home.addon.host, port=home.addon.port, token="")
+    assert suggested(form).keys() == {"host", "port"}
+
+    home.addon.port = 0
+    await home.addon.start()
+    result = await answer(home, form, host=home.addon.host, port=home.addon.port)
+    assert result["reason"] == "reconfigure_successful"
+    await home.until_connected()
+    assert home.entry.data == home.address

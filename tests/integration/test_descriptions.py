@@ -54,7 +54,8 @@ def test_each_field_of_each_form_is_labelled():
     sections = room_steps["settings"]["sections"]
     for texts, fields in [
         (steps["user"], config_flow.ADDON_SCHEMA.schema),
-        (steps["reconfigure"], config_flow.ADDON_SCHEMA.schema),
+        (steps["reconfigure"], config_flow.RECONFIGURE_SCHEMA.schema),
+        (steps["rooms"], config_flow.AREAS_SCHEMA.schema),
         (steps["reauth_confirm"], config_flow.TOKEN_SCHEMA.schema),
         (steps["home"], config_flow.HOME_SCHEMA.schema),
         (room_steps["user"], room_flow.AREA_SCHEMA.schema),
@@ -76,3 +77,8 @@ def test_errors_and_repairs_in_the_code_are_those_in_the_translations():
 def test_no_text_refers_to_another():
     """Only core's build resolves references."""
     assert "[%key" not in json.dumps(TEXTS)
+
+
+def test_errors_of_forms_have_no_markdown():
+    """The frontend shows them as plain text."""
+    assert "`" not in str((TEXTS["config"]["error"], TEXTS["config_subentries"]["room"]["error"]))

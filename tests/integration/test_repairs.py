@@ -2,14 +2,18 @@
 
 import pytest
 from homeassistant.components import assist_pipeline
+from homeassistant.components.assist_pipeline.select import AssistPipelineSelect
 from homeassistant.components.repairs import repairs_flow_manager
 from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
 from homeassistant.core import CoreState
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import async_capture_events
 
+from custom_components.voice_presence.addon.messages import SpeakerModelStatus
 from custom_components.voice_presence.const import DOMAIN
 
 from .house import CHILD_PRESENT, WRAPPER, notifications
@@ -152,3 +156,70 @@ async def test_renaming_or_disabling_a_wrapper_does_not_break_assist(home):
     registry.async_update_entity("stt.listener", disabled_by=er.RegistryEntryDisabler.USER)
     await home.hass.async_block_till_done()
     assert home.pipeline.stt_engine == "stt.whisper"
+
+
+async def test_each_wake_words_pipeline_is_checked(home):
+    store = home.hass.data[assist_pipeline.DOMAIN].pipeline_store
+    settings = home.pipeline.to_json() | {"name": "Other", "stt_engine": "stt.whisper"}
+    del settings["id"]
+    await store.async_create_item(settings)
+    device_id = home.add_device("Satellite")
+    er.async_get(home.hass).async_update_entity(home.den.entity_id, device_id=device_id)
+    for index, choice in enumerate(("preferred", "Other")):
+        key = AssistPipelineSelect(home.hass, "test", "den", index).translation_key
+        home.add_entity(
+            f"select.den_{index}", None, None, choice, device_id=device_id, translation_key=key
+        )
+    home.den._attr_pipeline_entity_id = "select.den_0"
+    await home.wait(30)
+    assert home.issues["pipeline_not_wrapped"].translation_placeholders == {"pipelines": "Other"}
+
+
+async def test_an_outage_shows_on_the_page_and_outlasts_a_reload(home):
+    home.hass.config_entries.async_update_entry(home.entry, title="Ours")
+    await home.stop_addon()
+    assert home.entry.title == "Ours ⚠ add-on unavailable"
+    await home.wait(120)
+    events = async_capture_events(home.hass, ir.EVENT_REPAIRS_ISSUE_REGISTRY_UPDATED)
+    await home.hass.config_entries.async_reload(home.entry.entry_id)
+    await home.until(lambda: home.live.link.error)
+    assert home.issues.keys() == {"addon_unavailable"}
+    assert "remove" not in [event.data["action"] for event in events]
+    assert home.entry.title == "Ours ⚠ add-on unavailable"
+
+    await home.addon.start()
+    await home.reconnect()
+    assert (home.issues, home.entry.title) == ({}, "Ours")
+
+
+async def test_a_sender_that_is_gone_is_reported_through_a_reload_until_it_is_dismissed(home):
+    sender = {"room": "den-room", "id": "pi", "name": "Pi", "kind": "pushed", "state": "down"}
+    home.addon.sources = [sender | {"error": "It has disconnected"}]
+    await home.flush()
+    await home.wait(120)
+    home.addon.sources = [sender | {"state": "connecting"}]
+    await home.restart()
+    assert home.issues.keys() == {"sender_down"}
+
+    assert (await fix(home, "sender_down"))["source"] == "Pi"
+    assert home.addon.dismissed == [("den-room", "pi")]
+
+
+async def test_a_speaker_model_that_fails_its_check_is_reported(home):
+    for state, expected in (("failed", {"speaker_model_failed"}), ("on", set()), ("off", set())):
+        await home.stop_addon()
+        home.addon.speaker_model = SpeakerModelStatus(state=state, error="It is not a model")
+        await home.addon.start()
+        await home.reconnect()
+        assert home.issues.keys() == expected
+
+
+async def test_an_ignored_repair_stays_ignored_through_a_reload_and_an_outage(home):
+    er.async_get(home.hass).async_update_entity(home.den.entity_id, area_id="kitchen")
+    await home.hass.async_block_till_done()
+    ir.async_ignore_issue(home.hass, DOMAIN, home.issues["room_not_heard"].issue_id, True)
+    await home.restart()
+    await home.stop_addon()
+    await home.addon.start()
+    await home.reconnect()
+    assert home.issues["room_not_heard"].dismissed_version

@@ -100,6 +100,10 @@ async def test_a_mistake_is_named_and_nothing_typed_is_lost(home, answers, error
     form = await answer(home, await change(home), **answers)
     assert form["errors"] == {"base": error}
     assert answers.items() <= shown(form).items()
+    fields = form["data_schema"].schema
+    assert [key for key in ("sources", "times") if not fields[key].options["collapsed"]] == [
+        *answers
+    ]
     assert home.entry.subentries["kitchen-room"].data == {"area": "kitchen"}
 
 
@@ -156,3 +160,23 @@ async def test_a_hidden_password_stays_with_its_camera(frozen_house, old, new, s
     result, now = await retype_streams(frozen_house, stored, lambda s: [s[0].replace(old, new)])
     assert now == ([saved] if saved else stored)
     assert result.get("errors") == (None if saved else {"base": "password_needed"})
+
+
+async def test_an_error_says_which_time_or_address(home):
+    form = await answer(home, await change(home), times={"adult_hold_seconds": {"hours": 25}})
+    assert form["description_placeholders"]["subject"] == "Keep an adult present"
+    form = await answer(home, form, sources={"microphones": ["127.0.0.1:9", "shelf"]})
+    assert form["description_placeholders"]["subject"] == "2"
+
+
+@pytest.mark.parametrize("listen", ["occupied", "until_known"])
+async def test_a_room_that_could_never_listen_is_refused(home, listen):
+    sources = {"microphones": ["127.0.0.1:9"], "listen": listen}
+    form = await answer(home, await change(home), sources=sources)
+    assert form["errors"] == {"base": "never_listens"}
+    result = await answer(home, form, sources=sources, motion_sensors=[MOTION])
+    assert result["reason"] == "reconfigure_successful"
+
+    er.async_get(home.hass).async_remove(MOTION)
+    await home.hass.async_block_till_done()
+    assert home.issues["room_never_listens"].translation_placeholders == {"room": "Kitchen"}

@@ -302,3 +302,17 @@ async def test_an_odd_name_is_fitted_to_the_protocol(home, title, sent):
     room = home.entry.subentries["kitchen-room"]
     home.hass.config_entries.async_update_subentry(home.entry, room, title=title)
     await home.until(lambda: home.addon.room(sent))
+
+
+async def test_a_room_follows_an_area_that_was_renamed_while_it_was_not_loaded(home):
+    hass, areas = home.hass, ar.async_get(home.hass)
+    hass.config_entries.async_update_subentry(
+        home.entry, home.entry.subentries["den-room"], title="Lair"
+    )
+    for name in ("Galley", "Scullery"):
+        await hass.config_entries.async_unload(home.entry.entry_id)
+        areas.async_update("kitchen", name=name)
+        areas.async_update("den", name=f"Next to {name}")
+        await hass.config_entries.async_setup(home.entry.entry_id)
+        await home.until_connected()
+        assert [room["name"] for room in home.addon.rooms] == [name, "Lair"]

@@ -1,9 +1,13 @@
 """Continuous listening: what the add-on is told to pull, when, and streaming satellites."""
 
+from unittest.mock import patch
+
 import pytest
 from homeassistant.components import wake_word
 from homeassistant.components.assist_pipeline import PipelineStage
 from homeassistant.helpers import entity_registry as er
+
+from custom_components.voice_presence.addon.client import AddonConnection
 
 from .assist import WAKE_WORD, Microphone, chunks, phone_command
 from .house import MOTION, SPEECH
@@ -58,8 +62,8 @@ async def test_a_source_that_stays_down_raises_a_repair_that_clears(home):
     assert home.issues == {}
 
 
-@pytest.mark.parametrize("address", [None, "http://127.0.0.1:9/video.mjpeg"])
-async def test_a_camera_without_rtsp_is_reported_and_asked_again(frozen_house, address):
+@pytest.mark.parametrize("address", [None, "/media/loop.mp4", "tcp://127.0.0.1:9"])
+async def test_a_camera_without_a_stream_is_reported_and_asked_again(frozen_house, address):
     home = frozen_house
     home.camera.address = address
     await home.set_up(kitchen={"cameras": ["camera.porch"]})
@@ -71,6 +75,41 @@ async def test_a_camera_without_rtsp_is_reported_and_asked_again(frozen_house, a
     await home.wait(60)
     await home.until(lambda: uris(home) == [STREAM])
     assert home.issues == {}
+
+
+@pytest.mark.parametrize("scheme", ["rtsps", "http", "https", "rtmp", "srt"])
+async def test_a_camera_is_opened_as_home_assistant_opens_it(frozen_house, scheme):
+    home = frozen_house
+    home.camera.address = f"{scheme}://127.0.0.1:9/live"
+    home.camera.stream_options |= {"rtsp_transport": "udp", "verify_ssl": False}
+    await home.set_up(kitchen={"cameras": ["camera.porch"]})
+    await home.until(lambda: uris(home) == [home.camera.address])
+    assert home.addon.room("Kitchen")["sources"][0]["options"] == home.camera.stream_options
+
+
+@pytest.mark.parametrize(
+    ("given", "own_host", "sent"),
+    [
+        ("rtsp://127.0.0.1:8554/a?b", "192.0.2.1", "rtsp://192.0.2.1:8554/a?b"),
+        ("rtsp://me:p%40@localhost/a", "2001:db8::1", "rtsp://me:p%40@[2001:db8::1]/a"),
+        ("rtsp://[::1]:8554/a", "192.0.2.1", "rtsp://192.0.2.1:8554/a"),
+    ],
+)
+async def test_a_camera_on_loopback_is_on_home_assistants_machine(
+    frozen_house, given, own_host, sent
+):
+    """The scripted add-on opens none of these addresses."""
+    home = frozen_house
+    home.camera.address = given
+    with patch.object(AddonConnection, "own_host", own_host):
+        await home.set_up(kitchen={"cameras": ["camera.porch"], "streams": [STREAM]})
+    await home.until(lambda: uris(home) == [STREAM, sent])
+
+    source = {"room": "kitchen-room", "id": "camera.porch", "name": "Porch", "kind": "rtsp"}
+    home.addon.sources = [source | {"state": "down"}]
+    await home.flush()
+    await home.wait(120)
+    assert home.issues.keys() == {"camera_on_loopback"}
 
 
 async def test_a_camera_that_returns_is_asked_for_its_new_address(frozen_house):
@@ -137,6 +176,7 @@ async def test_a_streaming_satellite_is_overheard_and_still_wakes(streaming):
     await home.until(lambda: [stream.stopped for stream in home.addon.streams] == [True, True])
     overheard, command = sorted(home.addon.streams, key=lambda s: s.start["kind"], reverse=True)
     assert overheard.audio == home.wake_engine.heard == spell("chatter") + WAKE_WORD
+    assert overheard.start["transient"]
     assert overheard.start["room"] == command.start["room"] == "kitchen-room"
     assert home.attributes(SPEECH)["event_type"] == "child"
     wrapper = wake_word.async_get_wake_word_detection_entity(home.hass, WAKE_WRAPPER)

@@ -13,7 +13,7 @@ from ..addon.requests import Enroll, EnrollRoom, Progress, Result
 from ..const import DOMAIN
 from ..rooms.home import LiveHome
 from ..rooms.room import AreaRoom
-from ..texts import async_notify, async_text, refusal
+from ..texts import async_notify, refusal, text
 from .household import async_enrol
 from .prompts import Prompter
 from .report import async_report
@@ -64,11 +64,9 @@ class RoomEnrolment:
         if listening.cancelled():
             raise refusal("enrolment_cancelled", room=room.name)
         result = listening.result().data
-        await async_report(self._hass, self._notification_id, result)
+        async_report(self._hass, self._notification_id, result)
         is_short = result.get("timed_out") or result.get("needs_samples")
-        await self._prompter.async_announce(
-            await self._text("say_more" if is_short else "say_thanks")
-        )
+        await self._prompter.async_announce(self._text("say_more" if is_short else "say_thanks"))
         return result
 
     @property
@@ -98,7 +96,7 @@ class RoomEnrolment:
         )
         return await async_enrol(self._home, request, on_progress=self._async_progress)
 
-    async def _async_progress(self, progress: Progress) -> None:
+    def _async_progress(self, progress: Progress) -> None:
         self._heard = progress.heard
         self._progressed.set()
         unpicked = [] if self._sender_id else [source.name for source in self._senders]
@@ -108,7 +106,7 @@ class RoomEnrolment:
             "enrolment_seemed": progress.seemed,
             "enrolment_senders": unpicked,
         }
-        await async_notify(
+        async_notify(
             self._hass,
             self._notification_id,
             *(key for key, applies in sentences.items() if applies),
@@ -132,14 +130,14 @@ class RoomEnrolment:
         room = self._room
         overheard = room.inputs.sources or room.overhears_satellites or self._sender_id
         key = "say_talk" if overheard else "say_give_commands"
-        await self._prompter.async_announce(await self._text(key))
+        await self._prompter.async_announce(self._text(key))
 
     async def _async_ask_questions(self) -> None:
         asked = unanswered = 0
         while self._heard < self._wanted and unanswered < UNANSWERED_QUESTIONS:
-            question = await self._text(f"ask_{asked % QUESTIONS + 1}")
+            question = self._text(f"ask_{asked % QUESTIONS + 1}")
             if asked == 0:
-                question = f"{await self._text('say_hello')} {question}"
+                question = f"{self._text('say_hello')} {question}"
             asked += 1
             self._progressed.clear()
             answered = await self._prompter.async_ask(question)
@@ -148,5 +146,5 @@ class RoomEnrolment:
                     await self._progressed.wait()
             unanswered = 0 if answered else unanswered + 1
 
-    async def _text(self, key: str) -> str:
-        return await async_text(self._hass, key, name=self._member.name, wanted=self._wanted)
+    def _text(self, key: str) -> str:
+        return text(self._hass, key, name=self._member.name, wanted=self._wanted)

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 
 from ..texts import async_notify
 
 
-async def async_report(
-    hass: HomeAssistant, notification_id: str, result: Mapping[str, Any]
-) -> None:
+@callback
+def async_report(hass: HomeAssistant, notification_id: str, result: Mapping[str, Any]) -> None:
     """Notify of what was learned, what was left out and what is still needed."""
     reasons = Counter(item["reason"] for item in result["skipped"])
     seemed = sorted({name for item in result["skipped"] if (name := item.get("seemed"))})
@@ -26,7 +25,7 @@ async def async_report(
         "enrolment_similar": result["sounds_like"],
         "enrolment_childlike": result.get("sounds_like_child"),
     }
-    await async_notify(
+    async_notify(
         hass,
         notification_id,
         *(key for key, applies in sentences.items() if applies),

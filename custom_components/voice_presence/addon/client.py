@@ -1,7 +1,8 @@
 """Connections to the add-on."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+import socket
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Final, Self
@@ -19,7 +20,7 @@ CANNOT_CONNECT: Final = "cannot_connect"
 INCOMPATIBLE: Final = "incompatible"
 UNAUTHORIZED: Final = "unauthorized"
 
-type ProgressListener = Callable[[Progress], Awaitable[None]]
+type ProgressListener = Callable[[Progress], None]
 
 
 class AddonError(Exception):
@@ -30,6 +31,19 @@ class AddonError(Exception):
         self.code = code
 
 
+def _describe(error: Exception) -> str:
+    """Say in plain words why no connection came about."""
+    match error:
+        case socket.gaierror() | UnicodeError():
+            return "No machine has this name"
+        case TimeoutError():
+            return "No answer"
+        case OSError():
+            return "Nothing answers on this port"
+        case _:
+            return "This is not the Voice Presence add-on"
+
+
 class AddonConnection:
     """One connection, on which every failure is an AddonError."""
 
@@ -38,6 +52,11 @@ class AddonConnection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader
         self._writer = writer
+
+    @property
+    def own_host(self) -> str:
+        """Return the address that Home Assistant has on its way to the add-on."""
+        return str(self._writer.get_extra_info("sockname")[0])
 
     async def send(self, message: Message) -> None:
         """Send one message."""
@@ -113,7 +132,7 @@ class AddonClient:
                     connection = AddonConnection(*streams)
                     await connection.greet(self.token)
             except (OSError, ValueError) as error:
-                raise AddonError(CANNOT_CONNECT, str(error) or "No answer") from error
+                raise AddonError(CANNOT_CONNECT, _describe(error)) from error
             yield connection
         finally:
             if connection:
@@ -139,7 +158,7 @@ class AddonClient:
                     await connection.send(message)
                 while not isinstance(answer := await connection.receive(), Result):
                     if isinstance(answer, Progress) and on_progress and not hang_up.is_set():
-                        await on_progress(answer)
+                        on_progress(answer)
             finally:
                 hanging_up.cancel()
             return answer

@@ -26,6 +26,7 @@ class AddonLink:
         self.connected = False
         self.error: AddonError | None = None
         self.welcome: Welcome | None = None
+        self.own_host: str | None = None
         self._on_status = on_status
         self._on_push = on_push
         self._configuration = Configure(rooms=[])
@@ -61,6 +62,8 @@ class AddonLink:
             try:
                 async with self.client.connect() as connection, asyncio.TaskGroup() as tasks:
                     self._unanswered_pings = 0
+                    self.own_host = connection.own_host
+                    self._on_status()
                     self._changed.set()
                     tasks.create_task(self._send_configurations(connection))
                     tasks.create_task(self._ping(connection))
@@ -101,11 +104,11 @@ class AddonLink:
         while True:
             message = await connection.receive()
             self._unanswered_pings = 0
-            if not self.connected:
-                # Only an answer shows that the add-on has taken the rooms.
-                self._came_up(connection)
             if message == Pong(text=str(self._revision)):
                 self._acknowledged.set()
+            if isinstance(message, Pong) and not self.connected:
+                # By now the add-on has taken the rooms, and has told of its members and sources.
+                self._came_up(connection)
             if message is None:
                 continue
             try:

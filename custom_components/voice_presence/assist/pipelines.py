@@ -1,7 +1,7 @@
 """Puts the wrappers into Assist's pipelines, and takes them out again."""
 
 from collections.abc import Container, Mapping
-from typing import Any
+from typing import Any, Final
 
 from homeassistant.components import assist_pipeline, wake_word
 from homeassistant.components.assist_pipeline import Pipeline
@@ -15,18 +15,28 @@ from homeassistant.helpers import entity_registry as er
 from ..const import CONF_OVERHEAR_SATELLITES, CONF_USE_IN_ASSIST
 from .wrapper import async_wrappers
 
+# The translation keys of core's selects for a device's first pipeline, and for its others.
+PIPELINE_SELECTS: Final = ("pipeline", "pipeline_n")
+
 
 @callback
-def async_satellite_pipeline(hass: HomeAssistant, entity_id: str) -> Pipeline:
-    """Return the pipeline that a satellite is set to use."""
+def async_satellite_pipelines(hass: HomeAssistant, entity_id: str) -> list[Pipeline]:
+    """Return the pipelines that a satellite is set to use: it may have one for each wake word."""
     component = hass.data.get(DATA_COMPONENT)
     satellite = component.get_entity(entity_id) if component else None
-    select_id = satellite.pipeline_entity_id if satellite else None
-    choice = hass.states.get(select_id) if select_id else None
-    for pipeline in assist_pipeline.async_get_pipelines(hass):
-        if choice and pipeline.name == choice.state:
-            return pipeline
-    return async_get_pipeline(hass)
+    # This is only the select of the wake word that was said last.
+    select_ids = [satellite.pipeline_entity_id if satellite else None]
+    registry = er.async_get(hass)
+    if (entry := registry.async_get(entity_id)) and entry.device_id:
+        select_ids += [
+            select.entity_id
+            for select in er.async_entries_for_device(registry, entry.device_id)
+            if select.domain == Platform.SELECT and select.translation_key in PIPELINE_SELECTS
+        ]
+    names = [state.state for key in select_ids if key and (state := hass.states.get(key))]
+    named = {p.name: p for p in reversed(assist_pipeline.async_get_pipelines(hass))}
+    preferred = async_get_pipeline(hass)
+    return [named.get(name, preferred) for name in dict.fromkeys(names)] or [preferred]
 
 
 @callback

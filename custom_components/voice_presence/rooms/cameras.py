@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable
 from typing import Final
 
 from homeassistant.components import camera
+from homeassistant.components.camera.helper import get_camera_from_entity_id
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import CALLBACK_TYPE, Event, EventStateChangedData, HomeAssistant, callback
@@ -64,12 +65,13 @@ class RoomCameras:
 
 
 async def _async_address(hass: HomeAssistant, entity_id: str) -> SourceAddress:
-    uri = None
+    uri = options = None
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             uri = await camera.async_get_stream_source(hass, entity_id)
+        options = dict(get_camera_from_entity_id(hass, entity_id).stream_options) or None
     except Exception as error:
         # Another integration's error may quote the address, so only its type is logged.
         LOGGER.debug("%s gave no stream address: %s", entity_id, type(error).__name__)
     name = state.name if (state := hass.states.get(entity_id)) else entity_id
-    return SourceAddress(entity_id, name, uri if is_stream_address(uri or "") else None)
+    return SourceAddress(entity_id, name, uri if is_stream_address(uri or "") else None, options)

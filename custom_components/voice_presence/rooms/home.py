@@ -206,7 +206,7 @@ class LiveHome:
         if self._stopped:
             return
         rooms = [
-            room.configuration(self.presence, listening=self.is_listening(room))
+            room.configuration(self.presence, self.link.own_host, listening=self.is_listening(room))
             for room in self.rooms.values()
         ]
         self.link.configure(Configure(rooms=rooms, listening=self.permission.listening))
@@ -274,7 +274,8 @@ class LiveHome:
 
     @callback
     def _async_link_changed(self) -> None:
-        self.source_health = []
+        if not self.link.connected:
+            self.source_health = []
         self.async_publish()
 
     @callback

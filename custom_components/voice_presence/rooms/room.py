@@ -8,12 +8,15 @@ from typing import Any, Final
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
+from homeassistant.util import slugify
 
 from ..addon.messages import ConfiguredRoom, ConfiguredSource, Member, Verdict
 from ..const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
 from ..presence import Home, RoomSettings, RoomState
+from .equipment import Equipment
 from .inputs import RoomInputs
 from .listening import Permission, SatellitesInRoom
+from .sources import as_seen_by_addon
 from .speech import SpeechReport
 
 # The protocol's limit.
@@ -23,6 +26,12 @@ LONGEST_NAME: Final = 255
 def _label(name: str) -> str:
     """Fit a name to the protocol, so that an odd one cannot cost every room its connection."""
     return name[:LONGEST_NAME] or "?"
+
+
+def can_ever_listen(config: Mapping[str, Any], equipment: Equipment) -> bool:
+    """Return False for a room that waits to be occupied, with nothing that could occupy it."""
+    waits = config.get(CONF_LISTEN) in (Listen.OCCUPIED, Listen.UNTIL_KNOWN)
+    return not waits or bool(equipment.motion_sensors or equipment.satellites)
 
 
 class AreaRoom:
@@ -51,12 +60,15 @@ class AreaRoom:
         self.report: SpeechReport | None = None
         self.has_overheard = False
         self.enrolment: asyncio.Task[Any] | None = None
-        self._area_name = self.area and self.area.name
+        # Where 0.1.0 saved no name, an area's id still tells the name that it was made with.
+        first_name = self.name if slugify(self.name) == self.area_id else None
+        self._area_name: str | None = stored.get("area_name", first_name)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what a restart keeps."""
         return {
             **asdict(self.permission),
+            "area_name": self._area_name,
             "satellites": sorted(self.satellites.references),
             "verdict": self.verdict and self.verdict.to_dict(),
         }
@@ -74,8 +86,10 @@ class AreaRoom:
     @callback
     def async_follow_area_name(self) -> None:
         """Take the area's new name, unless the user has named the room differently."""
-        old_name, self._area_name = self._area_name, self.area and self.area.name
-        if self._area_name and self.name == old_name:
+        if (area := self.area) is None:
+            return
+        old_name, self._area_name = self._area_name, area.name
+        if self.name == old_name:
             self._hass.config_entries.async_update_subentry(
                 self._entry, self.subentry, title=self._area_name
             )
@@ -106,9 +120,11 @@ class AreaRoom:
             case _:
                 return state.occupied or not self.inputs.equipment.motion_sensors
 
-    def configuration(self, presence: Home, *, listening: bool) -> ConfiguredRoom:
+    def configuration(
+        self, presence: Home, own_host: str | None, *, listening: bool
+    ) -> ConfiguredRoom:
         """Return the room as the add-on is told of it."""
-        area = self.area
+        area, cameras = self.area, self.inputs.cameras.addresses
         return ConfiguredRoom(
             id=self.id,
             name=_label(self.name),
@@ -117,7 +133,12 @@ class AreaRoom:
             gate_open=self.is_gate_open(presence.room(self.id)),
             satellite_speaking=presence.is_satellite_speaking(self.id),
             sources=[
-                ConfiguredSource(id=_label(source.id), name=_label(source.name), uri=source.uri)
+                ConfiguredSource(
+                    id=_label(source.id),
+                    name=_label(source.name),
+                    uri=as_seen_by_addon(source.uri, own_host) if source in cameras else source.uri,
+                    options=source.options,
+                )
                 for source in self.inputs.sources
                 if source.uri
             ],

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import Any, Final
 from urllib.parse import urlsplit
 
@@ -10,7 +11,8 @@ from homeassistant.core import HomeAssistant
 from ..const import CONF_CAMERAS, CONF_MICROPHONES, CONF_STREAMS
 from .equipment import async_entity_ids
 
-RTSP_SCHEMES: Final = ("rtsp", "rtsps")
+# What cameras give core's `stream`, and the add-on opens.
+STREAM_SCHEMES: Final = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "rtp", "udp", "srt")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class SourceAddress:
     id: str
     name: str
     uri: str | None = field(default=None, repr=False)
+    options: Mapping[str, Any] | None = None
 
 
 def is_microphone_address(uri: str) -> bool:
@@ -34,18 +37,40 @@ def is_microphone_address(uri: str) -> bool:
 
 
 def is_stream_address(uri: str) -> bool:
-    """Return whether this is an RTSP address."""
+    """Return whether this is the address of a camera's stream."""
     try:
         parts = urlsplit(uri)
         # An @ after the host means that an unescaped password was taken for the host.
         return (
-            parts.scheme in RTSP_SCHEMES
+            parts.scheme in STREAM_SCHEMES
             and bool(parts.hostname)
             and parts.port != 0
             and ("@" in parts.netloc or "@" not in uri)
         )
     except ValueError:
         return False
+
+
+def is_on_loopback(uri: str | None) -> bool:
+    """Return whether an address means the machine that uses it."""
+    return _is_loopback(urlsplit(uri or "").hostname or "")
+
+
+def as_seen_by_addon(uri: str, own_host: str | None) -> str:
+    """Return a camera's address with Home Assistant's own host in place of its loopback."""
+    if own_host is None or _is_loopback(own_host) or not is_on_loopback(uri):
+        return uri
+    parts = urlsplit(uri)
+    login = "".join(parts.netloc.rpartition("@")[:2])
+    host = f"[{own_host}]" if ":" in own_host else own_host
+    return uri.replace(parts.netloc, login + host + (f":{parts.port}" if parts.port else ""), 1)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def fixed_sources(config: Mapping[str, Any]) -> list[SourceAddress]:

@@ -32,7 +32,7 @@ class HomeStore(Store[dict[str, Any]]):
             return stored
         is_new = not er.async_entries_for_config_entry(er.async_get(self.hass), entry.entry_id)
         if not is_new:
-            await async_notify(self.hass, "state", "state_lost")
+            async_notify(self.hass, "state", "state_lost")
         await self.async_save(stored := {"listening": is_new})
         return stored
 

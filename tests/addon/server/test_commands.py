@@ -65,6 +65,23 @@ def test_standard_input_may_be_raw_or_a_streamed_wav(addon):
         assert child["start"] > man["start"] + man["speech_seconds"]
 
 
+@pytest.mark.parametrize(
+    "form", ["-id3v2_version 0 -f mp3", "-f adts", "-f caf", "-f mpegts", "-f ipod"]
+)
+def test_standard_input_may_be_any_recording(addon, tmp_path, form):
+    file = tmp_path / "recording"
+    run(["ffmpeg", "-i", voice("man")[0], *form.split(), file], check=True)
+    with file.open("rb") as redirected:
+        result = run(addon.send_command("hall", "-"), stdin=redirected)
+    assert json.loads(result.stdout)["speaker_class"] == "male"
+
+
+def test_send_never_ends_without_a_word(addon):
+    command = addon.send_command("hall", "-")
+    assert_one_line_failure(run(command, input=b""), "holds no audio")
+    assert b"nothing was heard" in run(command, input=bytes(32_000)).stderr
+
+
 def test_a_wrong_token_ends_even_a_live_send(addon, tmp_path):
     (tmp_path / "token").write_text("wrong\n")
     options = ("--uri", addon.uri, "--token-file", tmp_path / "token", "--room", "hall")

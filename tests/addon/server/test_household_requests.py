@@ -5,7 +5,10 @@ import threading
 
 import pytest
 
+from harness.addon import cli, run_cli
+from harness.waiting import until
 from tests.corpus import voice
+from wyoming_voice_presence.web import views
 
 from .conftest import speech, talk
 
@@ -189,3 +192,16 @@ async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, 
         may_finish.set()
     assert verdict["speaker_class"] == "male"
     assert (await client.expect("result"))["added"] == 1
+
+
+async def test_forgetting_on_the_command_line_drops_the_name_everywhere(
+    ask, connect, app, tmp_path
+):
+    await ask("enroll", files("man", 5), name="Sam", speaker_class="male")
+    await (await connect()).play("recording", talk("man"))
+    await ask("rename", member="Sam", name="Tom")
+    assert [row["verdict"]["member"] for row in views.utterances(app.recent.all())] == ["Tom"]
+
+    await asyncio.to_thread(run_cli, cli("members", "forget", "Tom", "--data-dir", tmp_path))
+    await until(lambda: not app.recent.all())
+    assert "Tom" not in str(views.rooms(app))

@@ -197,6 +197,7 @@ async def test_fuzzed_messages_never_find_a_fault(app, connect):
         await client.close()
     assert "internal" not in answers
     assert {"bad_request", "sources", "result"} <= answers
+    await (await connect()).configure({"id": "kitchen"})
     await assert_still_serving(connect)
 
 

@@ -65,6 +65,28 @@ async def test_a_camera_is_pulled_only_while_it_is_wanted(app, connect):
         assert camera.connections == 2
 
 
+async def test_a_microphone_goes_only_with_listening_or_long_after_home_assistant(
+    app, connect, analyses, monkeypatch
+):
+    monkeypatch.setattr(limits, "UNATTENDED_SECONDS", 0.2)
+    control = await connect()
+    async with Microphone() as microphone:
+        await control.configure(room("hall", microphone.uri))
+        await all_are(app, "up")
+        await control.configure(room("hall", microphone.uri, gate_open=False))
+        microphone.air.say(words("man"))
+        await asyncio.sleep(3.5)
+        assert (microphone.streaming, analyses.threads) == (True, [])
+
+        await control.configure(room("hall", microphone.uri, listening=False))
+        await until(lambda: not microphone.streaming)
+        await control.configure(room("hall", microphone.uri))
+        await all_are(app, "up")
+        await control.close()
+        await until(lambda: not microphone.streaming)
+        assert microphone.connections == 2
+
+
 @pytest.mark.parametrize("kind", [Microphone, Camera])
 async def test_a_source_that_loses_power_is_noticed_and_reconnected(
     app, connect, monkeypatch, kind

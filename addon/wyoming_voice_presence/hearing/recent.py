@@ -60,10 +60,11 @@ class Recent:
         )
 
     def rename(self, names: Mapping[str, str]) -> None:
-        """Give the verdicts these names, by the members' ids."""
+        """Give the verdicts these names, by the members' ids. One who has none has left."""
         for heard in self._utterances:
-            if name := names.get(heard.verdict.member_id or ""):
-                heard.verdict = replace(heard.verdict, member=name)
+            if member_id := heard.verdict.member_id:
+                name = names.get(member_id)
+                heard.verdict = replace(heard.verdict, member=name, member_id=name and member_id)
 
     def clear(self) -> None:
         """Drop every utterance."""

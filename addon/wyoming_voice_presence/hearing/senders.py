@@ -45,6 +45,7 @@ class KnownSenders:
         except (OSError, ValueError, RecursionError, vol.Invalid) as error:
             _LOGGER.warning("Cannot read %s: %s", self._path, error)
         self._saved = self._senders
+        self._saving = asyncio.Lock()
 
     def __iter__(self) -> Iterator[KnownSender]:
         return iter(self._senders)
@@ -55,8 +56,9 @@ class KnownSenders:
 
     async def save(self) -> None:
         """Store any change. If the disk refuses, the next call tries again."""
-        if (senders := self._senders) != self._saved:
-            content = json.dumps(_SenderFile(version=1, senders=senders).to_dict()).encode()
-            with suppress(OSError):
-                await asyncio.to_thread(write_atomically, {self._path: content})
-                self._saved = senders
+        async with self._saving:
+            if (senders := self._senders) != self._saved:
+                content = json.dumps(_SenderFile(version=1, senders=senders).to_dict()).encode()
+                with suppress(OSError):
+                    await asyncio.to_thread(write_atomically, {self._path: content})
+                    self._saved = senders

@@ -41,7 +41,7 @@ def as_refusal(error: Exception) -> Refused:
             field = ".".join(map(str, error.path))
             return Refused("bad_request", f"Bad field {field[:80]!r}: {error.msg}")
         case AudioError():
-            return Refused("bad_request", str(error))
+            return Refused("bad_request", str(error), values=getattr(error, "values", {}))
         case VoicePresenceError():
             code, values = getattr(error, "code", "failed"), getattr(error, "values", {})
             return Refused(code, str(error), values=values)

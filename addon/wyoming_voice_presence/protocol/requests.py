@@ -27,6 +27,7 @@ class Progress(Message):
     heard: int
     wanted: int
     skipped: str | None = None
+    seemed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,20 @@ class ListMembers(Message):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Enroll(Message):
+class NewSamples(Message):
+    """What every request that gives a member samples may say."""
+
+    speaker_class: str | None = None
+    force: bool = False
+    replace_oldest: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enroll(NewSamples):
     """Enrols a member from the files before it."""
 
     TYPE = "enroll"
     name: str
-    speaker_class: str | None = None
     person: str | None = None
 
 
@@ -94,12 +103,11 @@ class EnrollRoom(Enroll):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Correct(Message):
+class Correct(NewSamples):
     """Says whose a recent utterance was."""
 
     TYPE = "correct"
     member: str
-    speaker_class: str | None = None
     utterance_id: str | None = None
     room: str | None = None
 
@@ -152,9 +160,17 @@ class DeleteSample(Message):
 
 @dataclass(frozen=True, kw_only=True)
 class Undo(Message):
-    """Takes back a change."""
+    """Takes back a change, by default the last."""
 
     TYPE = "undo"
+    change: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redo(Undo):
+    """Makes an undone change again."""
+
+    TYPE = "redo"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,6 +178,13 @@ class DiscardDamaged(Message):
     """Deletes the damaged files that were set aside."""
 
     TYPE = "discard-damaged"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscardUnlisted(Message):
+    """Deletes the clips that no member has."""
+
+    TYPE = "discard-unlisted"
 
 
 @dataclass(frozen=True, kw_only=True)

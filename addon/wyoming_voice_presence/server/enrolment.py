@@ -3,20 +3,60 @@
 import asyncio
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 
+from ..audio import Samples
 from ..hearing.parts import Hearing
 from ..hearing.recent import RecentUtterance
 from ..hearing.source import Origin
 from ..hearing.source_list import SourceList
 from ..household.errors import HouseholdError
+from ..household.members import Member
 from ..household.recordings import Recording
-from ..household.screening import screen
+from ..household.screening import Skip, length_fault
+from ..household.snapshot import Snapshot
 from ..protocol.errors import Refused
 from ..protocol.messages import Room
 from ..protocol.requests import EnrollRoom, Progress
-from ..voices.samples import derive_sample
+from ..voices.samples import Sample, make_sample
 
 OnProgress = Callable[[Progress], None]
+
+_KEPT_SKIPPED = 10
+_MISSED = {
+    "no_speech": "no speech",
+    "too_short": "only a word or two",
+    "sender_not_picked": "only a sender that was not picked",
+}
+
+
+class Take:
+    """The utterances of one enrolment. Those of other voices stay, to be named in its result."""
+
+    def __init__(self, snapshot: Snapshot, member: Member, *, force: bool) -> None:
+        self.usable = 0
+        self._snapshot, self._member, self._force = snapshot, member, force
+        self._audio: dict[Sample, Samples] = {}
+
+    @property
+    def recordings(self) -> list[Recording]:
+        """Return what there is to enrol."""
+        numbered = enumerate(self._audio.values(), 1)
+        return [Recording(f"utterance {number}", audio, "room") for number, audio in numbered]
+
+    def add(self, audio: Samples) -> Skip | None:
+        """Take an utterance, and return why it does not count, if it does not. This blocks."""
+        sample = make_sample(self._snapshot.voices.engine, audio)
+        if fault := length_fault(sample):
+            return fault
+        self._audio[sample] = audio
+        # All are judged again, since a newcomer's later utterances can outvote the first.
+        skips = self._snapshot.screen(self._member, [*self._audio], force=self._force)
+        skipped = [each for each, skip in zip(self._audio, skips, strict=True) if skip]
+        self.usable = len(skips) - len(skipped)
+        for oldest in skipped[:-_KEPT_SKIPPED]:
+            del self._audio[oldest]
+        return skips[-1]
 
 
 class RoomRecorder:
@@ -27,7 +67,7 @@ class RoomRecorder:
         self._sources = sources
         self._busy: set[str] = set()
 
-    async def record(self, request: EnrollRoom, on_progress: OnProgress) -> list[Recording]:
+    async def record(self, member: Member, request: EnrollRoom, on_progress: OnProgress) -> Take:
         """Return a room's next usable utterances, or as many as come before the time-out."""
         rooms = self._hearing.rooms
         rooms.require_listening(request.room)
@@ -39,7 +79,7 @@ class RoomRecorder:
         self._busy.add(room.id)
         try:
             with rooms.held_open(room):
-                return await self._collect(room, request, picked, on_progress)
+                return await self._collect(room, member, request, picked, on_progress)
         finally:
             self._busy.remove(room.id)
 
@@ -61,35 +101,44 @@ class RoomRecorder:
         return found
 
     async def _collect(
-        self, room: Room, request: EnrollRoom, picked: Collection[Origin], on_progress: OnProgress
-    ) -> list[Recording]:
-        recordings: list[Recording] = []
-        skipped, unpicked = None, False
+        self,
+        room: Room,
+        member: Member,
+        request: EnrollRoom,
+        picked: Collection[Origin],
+        on_progress: OnProgress,
+    ) -> Take:
+        take = Take(self._hearing.household.snapshot, member, force=request.force)
+        missed = "no_speech"
         deadline = asyncio.get_running_loop().time() + request.timeout_seconds
         with self._hearing.reporter.utterances() as utterances, suppress(TimeoutError):
             on_progress(Progress(heard=0, wanted=request.utterances))
-            while len(recordings) < request.utterances:
+            while take.usable < request.utterances:
                 async with asyncio.timeout_at(deadline):
                     heard = await utterances.get()
                 if not self._is_in(room, heard):
                     continue
                 if heard.origin.send_only and heard.origin not in picked:
-                    unpicked = True
+                    missed = "sender_not_picked"
                     continue
-                engine = self._hearing.household.snapshot.voices.engine
-                [skipped] = screen([derive_sample(engine, heard.evidence)])
-                if not skipped:
-                    label = f"utterance {len(recordings) + 1}"
-                    recordings.append(Recording(label, heard.samples, "room"))
-                on_progress(
-                    Progress(heard=len(recordings), wanted=request.utterances, skipped=skipped)
-                )
-        if not recordings:
-            what = "only a word or two" if skipped else "no speech"
-            what = "only a sender that was not picked" if unpicked and not skipped else what
-            message = f"heard {what} in {room.name!r} within {request.timeout_seconds:g} s"
-            raise HouseholdError("no_usable_sample", message)
-        return recordings
+                skip = await asyncio.to_thread(take.add, heard.samples)
+                missed = "too_short"
+                progress = Progress(heard=take.usable, wanted=request.utterances)
+                if skip:
+                    progress = replace(progress, skipped=skip.reason, seemed=skip.seemed)
+                on_progress(progress)
+        if not take.recordings:
+            seconds = request.timeout_seconds
+            message = f"heard {_MISSED[missed]} in {room.name!r} within {seconds:g} s"
+            raise HouseholdError(
+                "no_usable_sample",
+                message,
+                room=room.name,
+                seconds=seconds,
+                reason=missed,
+                member=member.name,
+            )
+        return take
 
     def _is_in(self, room: Room, heard: RecentUtterance) -> bool:
         find = self._hearing.rooms.find

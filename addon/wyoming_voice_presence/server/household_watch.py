@@ -58,8 +58,9 @@ class HouseholdWatch:
         before, self._snapshot = self._snapshot, self._household.snapshot
         if self._snapshot is not before:
             names = {member.id: member.name for member in self._snapshot.roster}
-            if any(member.id not in names for member in before.roster):
-                # Any of these may be theirs, named or not.
+            gone = any(member.id not in names for member in before.roster)
+            if gone and not self._snapshot.index.next_redo:
+                # They were forgotten, not undone. Any of these may be theirs, named or not.
                 self._recent.clear()
                 self._conversation.forget()
             self._recent.rename(names)

@@ -37,17 +37,18 @@ class Request:
         """Return the household that the request is about."""
         return self.services.hearing.household
 
-    async def change(self, change: Callable[[], _T]) -> _T:
-        """Make a change off the event loop, and tell the subscribers.
-
-        A thread cannot be interrupted. So cancelling asks it to stop, and waits to see if it did.
-        """
-        thread = asyncio.ensure_future(asyncio.to_thread(change))
+    async def in_thread(self, work: Callable[[], _T]) -> _T:
+        """Do blocking work. Cancelling asks it to stop, and waits to see whether it did."""
+        thread = asyncio.ensure_future(asyncio.to_thread(work))
         try:
             await asyncio.wait([thread])
         except asyncio.CancelledError:
             self.cancel.set()
-        result = await thread
+        return await thread
+
+    async def change(self, change: Callable[[], _T]) -> _T:
+        """Make a change off the event loop, and tell the subscribers."""
+        result = await self.in_thread(change)
         self.services.watch.push()
         return result
 
@@ -68,7 +69,9 @@ async def _list_members(request: Request) -> Result:
 
 async def _enroll(request: Request) -> Result:
     asked = messages.Enroll.from_dict(request.data)
-    recordings = await asyncio.to_thread(read_recordings, request.labelled_files())
+    recordings = await request.in_thread(
+        partial(read_recordings, request.labelled_files(), cancel=request.cancel)
+    )
     return Result(await _store(request, asked, recordings))
 
 
@@ -76,17 +79,22 @@ async def _enroll_room(request: Request) -> Result:
     asked = messages.EnrollRoom.from_dict(request.data)
     # Refuse a bad name or a full household before anybody has spoken.
     snapshot = await asyncio.to_thread(request.household.refresh)
-    snapshot.roster.enrollee(asked.name, asked.speaker_class, asked.person)
-    recordings = await request.services.recorder.record(asked, request.on_progress)
-    enrolment = await _store(request, asked, recordings)
-    return Result({**enrolment, "timed_out": len(recordings) < asked.utterances})
+    member = snapshot.roster.enrollee(asked.name, asked.speaker_class, asked.person)
+    take = await request.services.recorder.record(member, asked, request.on_progress)
+    enrolment = await _store(request, asked, take.recordings)
+    return Result({**enrolment, "timed_out": take.usable < asked.utterances})
 
 
 async def _store(
     request: Request, asked: messages.Enroll, recordings: list[Recording]
 ) -> dict[str, Any]:
     enroll = partial(
-        request.household.enroll, asked.name, asked.speaker_class, recordings, person=asked.person
+        request.household.enroll,
+        *(asked.name, asked.speaker_class, recordings),
+        person=asked.person,
+        force=asked.force,
+        replace_oldest=asked.replace_oldest,
+        cancel=request.cancel,
     )
     return (await request.change(enroll)).as_dict()
 
@@ -104,7 +112,12 @@ async def _correct(request: Request) -> Result:
     if heard is None:
         raise Refused("unknown_utterance", missing)
     correct = partial(
-        request.household.correct, asked.member, heard.samples, speaker_class=asked.speaker_class
+        request.household.correct,
+        *(asked.member, heard.samples),
+        speaker_class=asked.speaker_class,
+        force=asked.force,
+        replace_oldest=asked.replace_oldest,
+        cancel=request.cancel,
     )
     enrolment = await request.change(correct)
     result = {**enrolment.as_dict(), "utterance_id": heard.id, "room": heard.room_id}
@@ -128,17 +141,27 @@ async def _update(
         speaker_class=asked.speaker_class,
         person=asked.person,
     )
-    return Result({"member": (await request.change(update)).name})
+    return Result((await request.change(update)).as_dict())
 
 
 async def _delete_sample(request: Request) -> Result:
     asked = messages.DeleteSample.from_dict(request.data)
     delete = partial(request.household.delete_sample, asked.member, asked.sample)
-    return Result({"member": (await request.change(delete)).name})
+    return Result((await request.change(delete)).as_dict())
 
 
 async def _undo(request: Request) -> Result:
-    return Result({"undone": await request.change(request.household.undo)})
+    undo = partial(request.household.undo_change, messages.Undo.from_dict(request.data).change)
+    return Result((await request.change(undo)).as_dict())
+
+
+async def _redo(request: Request) -> Result:
+    redo = partial(request.household.redo_change, messages.Redo.from_dict(request.data).change)
+    return Result((await request.change(redo)).as_dict())
+
+
+async def _discard_unlisted(request: Request) -> Result:
+    return Result({"deleted": await request.change(request.household.discard_unlisted)})
 
 
 async def _discard_damaged(request: Request) -> Result:
@@ -154,8 +177,10 @@ async def _export(request: Request) -> Result:
 
 async def _import(request: Request) -> Result:
     _, file = request.only_file()
-    names = await request.change(partial(request.household.import_from, file))
-    return Result({"imported": names, **request.household.snapshot.as_dict()})
+    merge = partial(request.household.import_archive, file, cancel=request.cancel)
+    return Result(
+        {**(await request.change(merge)).as_dict(), **request.household.snapshot.as_dict()}
+    )
 
 
 async def _classify(request: Request) -> Result:
@@ -185,7 +210,9 @@ HANDLERS: Mapping[str, Callable[[Request], Awaitable[Result]]] = {
     messages.Update.TYPE: partial(_update, messages.Update),
     messages.DeleteSample.TYPE: _delete_sample,
     messages.Undo.TYPE: _undo,
+    messages.Redo.TYPE: _redo,
     messages.DiscardDamaged.TYPE: _discard_damaged,
+    messages.DiscardUnlisted.TYPE: _discard_unlisted,
     messages.Export.TYPE: _export,
     messages.Import.TYPE: _import,
     messages.Classify.TYPE: _classify,

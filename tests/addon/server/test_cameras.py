@@ -28,9 +28,14 @@ async def addresses(tmp_path):
     certificate = "req -x509 -newkey rsa:2048 -nodes -keyout key -out crt -subj /CN=camera"
     subprocess.run(["openssl", *certificate.split()], cwd=tmp_path, check=True, capture_output=True)
     settings = {
-        "rtspTransports": ["tcp"], "rtspEncryption": "optional",
-        "rtspServerKey": "key", "rtspServerCert": "crt",
-        "webrtc": False, "srt": False, "hlsVariant": "mpegts", "paths": {"live": {}},
+        "rtspTransports": ["tcp"],
+        "rtspEncryption": "optional",
+        "rtspServerKey": "key",
+        "rtspServerCert": "crt",
+        "webrtc": False,
+        "srt": False,
+        "hlsVariant": "mpegts",
+        "paths": {"live": {}},
         **{f"{s.replace('http', 'hls')}Address": f"{HOST}:{port}" for s, port in ports.items()},
     }
     (tmp_path / "server.yml").write_text(yaml.safe_dump(settings))

@@ -8,6 +8,7 @@ import pytest
 from harness.addon import cli, run_cli
 from harness.waiting import until
 from tests.corpus import voice
+from wyoming_voice_presence.household import household
 from wyoming_voice_presence.web import views
 
 from .conftest import speech, talk
@@ -62,7 +63,9 @@ async def test_every_change_is_answered_and_pushed(ask, connect):
     assert grown["speaker_class"] == "female"
     _, [fewer] = await change("delete-sample", member="Zo", sample=zoe["samples"][0]["id"])
     assert fewer["samples"] == zoe["samples"][1:]
-    assert await change("undo") == ({"undone": "Delete a sample of Zo"}, [grown])
+    result, members = await change("undo")
+    assert (result["undone"], members) == ("Delete a sample of Zo", [grown])
+    assert (await change("redo", change=result["change"]))[1] == [fewer]
     assert await change("forget", member="Zo") == ({"member": "Zo"}, [])
     result, members = await change("import", [("household.zip", exported)])
     assert (result["imported"], members) == (["Zoë"], [zoe])
@@ -112,7 +115,12 @@ async def test_a_room_enrolment_takes_that_rooms_next_utterances(connect, app):
 
     await microphone.play("recording", talk("man"), room="hall")
     await microphone.play("command", speech("child", 1))
-    assert await client.expect("progress") == {"heard": 1, "wanted": 2, "skipped": None}
+    assert await client.expect("progress") == {
+        "heard": 1,
+        "wanted": 2,
+        "skipped": None,
+        "seemed": None,
+    }
     await microphone.play("recording", talk("child"))
 
     result = await client.expect("result")
@@ -174,18 +182,18 @@ async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, a
 
 async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, app, monkeypatch):
     started, may_finish = threading.Event(), threading.Event()
-    analyse = app.engine.analyse_recording
+    analyse = household.make_sample
 
-    def held_up(blocks):
+    def held_up(engine, audio):
         started.set()
         assert may_finish.wait(60)
-        return analyse(blocks)
+        return analyse(engine, audio)
 
-    monkeypatch.setattr(app.engine, "analyse_recording", held_up)
+    monkeypatch.setattr(household, "make_sample", held_up)
     client = await connect()
     await client.send("file", voice("child")[0].read_bytes(), name="zoe")
     await client.send("enroll", **ZOE)
-    await asyncio.to_thread(started.wait)
+    await until(started.is_set)
     try:
         [verdict] = await (await connect()).play("command", speech("man"))
     finally:
@@ -205,3 +213,30 @@ async def test_forgetting_on_the_command_line_drops_the_name_everywhere(
     await asyncio.to_thread(run_cli, cli("members", "forget", "Tom", "--data-dir", tmp_path))
     await until(lambda: not app.recent.all())
     assert "Tom" not in str(views.rooms(app))
+
+
+async def test_a_room_enrolment_passes_over_another_member_and_says_who(ask, connect):
+    await ask("enroll", files("man", 5), name="Sam", speaker_class="male")
+    client = await start_enrolling(connect, utterances=1)
+    await (await connect()).play("command", speech("man", 6), room="Kitchen")
+    progress = await client.expect("progress")
+    assert (progress["heard"], progress["skipped"], progress["seemed"]) == (0, "other_voice", "Sam")
+    await (await connect()).play("command", speech("child"), room="Kitchen")
+
+    result = await client.expect("result")
+    assert (result["added"], result["timed_out"]) == (1, False)
+    assert [skipped["seemed"] for skipped in result["skipped"]] == ["Sam"]
+
+
+async def test_hanging_up_while_files_are_analysed_enrols_nothing(connect, app, analyses):
+    analyses.overheard_may_run.clear()
+    client = await connect()
+    await client.send("file", voice("child")[0].read_bytes(), name="zoe")
+    await client.send("enroll", **ZOE)
+    await until(lambda: analyses.threads)
+    tasks = len(asyncio.all_tasks())
+    await client.close()
+    await until(lambda: len(asyncio.all_tasks()) < tasks)
+    analyses.overheard_may_run.set()
+    await until(lambda: len(asyncio.all_tasks()) <= tasks - 4)
+    assert origins(app) == {}

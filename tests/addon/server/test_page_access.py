@@ -9,9 +9,11 @@ import aiohttp
 import pytest
 
 from harness.addon import HOST
+from harness.waiting import until
+from tests.corpus import voice
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.protocol import limits
-from wyoming_voice_presence.web import serve_page
+from wyoming_voice_presence.web import jobs, serve_page, views
 from wyoming_voice_presence.web.api import Api
 from wyoming_voice_presence.web.app import TOKEN_HEADER
 
@@ -112,3 +114,41 @@ async def test_a_port_in_use_is_a_clear_error(app, port):
     with pytest.raises(VoicePresenceError, match="Cannot serve the page on"):
         async with serve_page(app, host=HOST, port=port, wyoming_port=port):
             await asyncio.sleep(0)
+
+
+JOB = "/api/jobs/0123456789abcdef"
+ZOE = json.dumps({"name": "Zoë", "speaker_class": "child", "room": "kitchen"})
+
+
+async def state(response):
+    return await (await response).json()
+
+
+async def test_a_cancel_that_overtakes_its_upload_enrols_nothing(app, open_page):
+    session = await open_page()
+    await session.delete(JOB, headers=SIGNED_IN)
+    upload = form(ZOE, voice("child")[0].read_bytes())
+    await session.post(f"{JOB}/enroll", data=upload, headers=SIGNED_IN)
+    assert (await state(session.get(JOB, headers=SIGNED_IN)))["error"]["code"] == "cancelled"
+    assert not app.hearing.household.refresh().roster.members
+
+
+async def test_a_cancel_during_the_analysis_enrols_nothing(app, open_page, analyses):
+    analyses.overheard_may_run.clear()
+    session = await open_page()
+    upload = form(ZOE, voice("child")[0].read_bytes())
+    await session.post(f"{JOB}/enroll", data=upload, headers=SIGNED_IN)
+    await until(lambda: analyses.threads)
+    asyncio.get_running_loop().call_later(0.5, analyses.overheard_may_run.set)
+    assert (await state(session.delete(JOB, headers=SIGNED_IN)))["error"]["code"] == "cancelled"
+    assert not app.hearing.household.refresh().roster.members
+
+
+async def test_a_room_enrolment_whose_page_has_gone_stops(app, open_page, connect, monkeypatch):
+    monkeypatch.setattr(jobs, "UNPOLLED_SECONDS", 0.5)
+    await (await connect()).configure({"id": "kitchen", "gate_open": False})
+    session = await open_page()
+    await session.post(f"{JOB}/enroll-room", data=form(ZOE), headers=SIGNED_IN)
+    for is_open in (True, False):
+        await until(lambda: views.rooms(app)[0]["gate_open"] == is_open)  # noqa: B023
+    assert (await state(session.get(JOB, headers=SIGNED_IN)))["error"]["code"] == "cancelled"

@@ -61,7 +61,7 @@ async def test_a_sender_is_missed_after_a_restart_until_it_is_dismissed(
     app, connect, sender, engine, tmp_path, monkeypatch
 ):
     await (await sender()).close()
-    await until(lambda: (tmp_path / "senders.json").exists())
+    await until(lambda: (tmp_path / "senders.json").exists() and not app.sources)
     restarted = wiring.make_services(engine, tmp_path, TOKEN)
     assert health(restarted) == [("pi", "connecting")]
     monkeypatch.setattr(limits, "SOURCE_SILENCE_SECONDS", 0)

@@ -77,7 +77,8 @@ def passages(release: Release, corpus: Path, split: str, family: int, *, enrol: 
 class Recording:
     """A family, a guest and broadcast voices in one room, over unbroken noise."""
 
-    def __init__(self, folder: Path, split: str, family: int) -> None:
+    def __init__(self, folder: Path, split: str, family: int, exchanges: int = EXCHANGES) -> None:
+        self._exchanges = exchanges
         self._random = random = Random(f"{split} family {family}")
         corpus = read_corpus([folder])
         self._clips: dict[str, list[LabelledClip]] = defaultdict(list)
@@ -124,7 +125,7 @@ class Recording:
         random = self._random
         spoken = {person: own[ENROLLED_CLIPS:] for person, own in self._people.items()}
         scripts = [(person, [clip]) for person, own in spoken.items() for clip in own]
-        for pair in [*permutations(FAMILY, 2), *permutations((WOMAN, GUEST))] * EXCHANGES:
+        for pair in [*permutations(FAMILY, 2), *permutations((WOMAN, GUEST))] * self._exchanges:
             turns = [random.choice(spoken[pair[turn % 2]]) for turn in range(TURNS)]
             scripts.append((",".join(pair), turns))
         for content, count in BROADCAST_SPEAKERS.items():

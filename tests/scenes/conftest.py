@@ -12,7 +12,7 @@ DEV_FAMILY = 4
 """One whose broadcast voices do get members' names now and then."""
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def verdicts(tmp_path_factory):
     """Return the family's verdicts, by whether they have enrolled."""
     return {

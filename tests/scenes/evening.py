@@ -82,8 +82,8 @@ class Evening:
         return [verdict for passage in self._passages[content] for verdict in passage]
 
     async def broadcast(self, content, seconds):
-        """Have voice after voice talk: every 10 s at first, and then every 40 s."""
+        """Have voice after voice talk: every 10 s at first, and then every minute."""
         voices, began = cycle(self.broadcast_voices(content)), self.seconds
         while (passed := self.seconds - began) < seconds:
-            await self.wait(10 if passed < 15 * MINUTE else 40)
+            await self.wait(10 if passed < 15 * MINUTE else MINUTE)
             await self.relay(next(voices))

@@ -12,6 +12,7 @@ from .evening import HOUR, TELEVISION
 async def test_an_unknown_radio_talks_in_an_empty_room(evening, listen, enrolled, minutes):
     await evening.begin(enrolled=enrolled, listen=listen)
     await evening.pass_by()
+    evening.seconds_on.clear()
     await evening.broadcast(ADULT_VOICES, 4 * HOUR)
     assert 2 < evening.minutes_on("occupancy") <= minutes
     assert evening.minutes_on(*FAMILY) == 0

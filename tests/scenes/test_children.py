@@ -14,7 +14,7 @@ both_homes = pytest.mark.parametrize("enrolled", [True, False], ids=["enrolled",
 @both_homes
 @pytest.mark.parametrize("turns", [(CHILD, MAN), (CHILD, MAN, CHILD)], ids=["his", "her"])
 async def test_a_child_says_good_night_and_her_father_reads_on(evening, enrolled, turns):
-    evening.house.add_entity(PRESENCE, "kitchen", "presence", "on")
+    evening.house.add_entity(PRESENCE, "kitchen", "occupancy", "on")
     await evening.begin(enrolled=enrolled)
     await evening.wait(20 * MINUTE)
     await evening.say(*turns)
@@ -39,7 +39,7 @@ async def test_a_child_plays_alone_in_silence(evening, enrolled):
 
 @both_homes
 async def test_children_talk_on_television_while_a_man_sits_alone(evening, enrolled):
-    evening.house.add_entity(PRESENCE, "kitchen", "presence", "on")
+    evening.house.add_entity(PRESENCE, "kitchen", "occupancy", "on")
     await evening.begin(enrolled=enrolled)
     await evening.say(MAN)
     await evening.play(TELEVISION)

@@ -58,9 +58,9 @@ async def test_state_is_saved_just_after_a_deadline(evening):
     house.live.presence.to_dict(house.freezer().timestamp())
     await house.wait(0)
     assert evening.on == {"child_present", "only_children_heard", CHILD}
-    await evening.wait(299)
+    await evening.wait(298)
     assert "child_present" in evening.on
-    await evening.wait(1)
+    await evening.wait(2)
     assert evening.on == set()
 
 

@@ -158,8 +158,13 @@ def _verdicts(day: Day, voices: Passages, seed: int) -> Iterator[tuple[float, st
         passage: Passage, time: float, room: str, *, is_command: bool = False
     ) -> Iterator[tuple[float, str, dict[str, Any]]]:
         for verdict in passage:
-            ended = time + verdict["start"] + verdict.get("seconds", verdict["speech_seconds"])
-            extra = {"age_seconds": VERDICT_DELAY_SECONDS, "is_command": is_command}
+            seconds = verdict.get("seconds", verdict["speech_seconds"])
+            ended = time + verdict["start"] + seconds
+            extra = {
+                "seconds": seconds,
+                "age_seconds": VERDICT_DELAY_SECONDS,
+                "is_command": is_command,
+            }
             yield ended + VERDICT_DELAY_SECONDS, room, verdict | extra
 
     for talk in day.talk:

@@ -88,9 +88,7 @@ async def test_a_man_goes_out_and_comes_back_with_a_flat_phone(evening):
     house = evening.house
     house.hass.states.async_set("person.man", "home")
     await evening.begin()
-    house.addon.members[0]["person"] = "person.man"
-    await house.addon.push("members", members=house.addon.members)
-    await house.flush()
+    await house.enrol({MAN: "person.man"}, man="male")
     await evening.pass_by()
     await evening.say(MAN)
     assert MAN in evening.on

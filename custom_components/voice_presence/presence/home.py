@@ -11,7 +11,6 @@ from .model import (
     FOREVER,
     NEVER,
     Cause,
-    Media,
     Outcome,
     Readings,
     Reason,
@@ -43,7 +42,6 @@ class Home:
         self._rooms: dict[str, RoomPresence] = {}
         self._deadlines: dict[str, float] = {}
         self._whereabouts: dict[str, Whereabouts] = {}
-        self._readings: dict[str, Readings] = {}
         # Our time never runs backwards. It leads the caller's by all the steps back that it took.
         self._time = now
         self._lead_seconds = 0.0
@@ -78,7 +76,6 @@ class Home:
     def set_readings(self, room_id: str, readings: Readings, now: float) -> None:
         """Take the states of all of a room's equipment."""
         self.advance(now)
-        self._readings[room_id] = readings
         with self._changing(room_id) as room:
             room.update(readings, self._time)
 
@@ -180,31 +177,6 @@ class Home:
         return asdict(
             storage.SavedHome(self._time, saved_at, saved_at - now, rooms, self._whereabouts)
         )
-
-    def set_motion(self, room_id: str, sensors: Mapping[str, bool | None], now: float) -> None:
-        """Change part of a room's readings."""
-        self._set(room_id, now, motion=sensors)
-
-    def set_media_playing(self, room_id: str, is_playing: bool, now: float) -> None:
-        """Change part of a room's readings."""
-        self._set(room_id, now, media=Media.PROGRAMME if is_playing else Media.SILENT)
-
-    def set_satellite_speaking(self, room_id: str, is_speaking: bool, now: float) -> None:
-        """Change part of a room's readings."""
-        self._set(room_id, now, speaking_satellites=frozenset({"any"} if is_speaking else ()))
-
-    def _set(self, room_id: str, now: float, **changes: Any) -> None:
-        self.set_readings(room_id, replace(self._readings.get(room_id, Readings()), **changes), now)
-
-    def rename_member(self, old: str, new: str) -> None:
-        """Keep a member's evidence under a new name."""
-        for room in self._rooms.values():
-            if old in room.roster.occupants:
-                room.roster.occupants[new] = room.roster.occupants.pop(old)
-
-    def forget_member(self, member: str) -> None:
-        """Drop all evidence of a member."""
-        self._forget(member)
 
     @property
     def _is_enrolled(self) -> bool:

@@ -98,8 +98,6 @@ class Speech:
     probabilities: Mapping[str, float]
     member: str | None = None
     """The member's id."""
-    speech_seconds: float = 0.0
-    """The length of the speech, without its pauses."""
     seconds: float = 0.0
     """The length of the utterance, with its pauses."""
     age_seconds: float = 0.0
@@ -110,14 +108,13 @@ class Speech:
     def span(self, now: float) -> tuple[float, float]:
         """Return when the utterance began and ended, if its verdict arrives now."""
         ended_at = now - self.age_seconds
-        return ended_at - max(self.seconds, self.speech_seconds), ended_at
+        return ended_at - self.seconds, ended_at
 
 
 class Outcome(StrEnum):
     """What a room made of an utterance."""
 
     ACCEPTED = "accepted"
-    CHILD_ONLY = "child_only"
     IGNORED = "ignored"
     OWN_VOICE = "own_voice"
     """Heard while the room's satellite spoke."""

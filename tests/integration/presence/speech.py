@@ -11,7 +11,7 @@ def speech(speaker_class, age_group, male, female, child):
         speaker_class=speaker_class,
         age_group=age_group,
         probabilities=probabilities,
-        speech_seconds=2,
+        seconds=2,
     )
 
 

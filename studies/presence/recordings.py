@@ -10,7 +10,9 @@ import subprocess
 import wave
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from io import StringIO
 from itertools import permutations
 from pathlib import Path
 from random import Random
@@ -107,7 +109,7 @@ class Recording:
             files = [clip.path for clip in self._people[person][:ENROLLED_CLIPS]]
             options = ("--class", CLASS_OF[person], "--data-dir", folder / "data")
             subprocess.run(cli("enroll", *options, person, *files), check=True, capture_output=True)
-        with AddonProcess(folder / "data") as addon:
+        with redirect_stdout(StringIO()), AddonProcess(folder / "data") as addon:  # Its log.
             command = addon.send_command("room", folder / "family.wav")
             lines = subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
         verdicts = [json.loads(line) for line in lines]

@@ -8,7 +8,7 @@ from tests.integration.conftest import addon, frozen_house, house, patient  # no
 
 from .evening import Evening
 
-DEV_FAMILY = 4
+DEV_FAMILY = 2
 """One whose broadcast voices do get members' names now and then."""
 
 

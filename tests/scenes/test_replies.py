@@ -10,6 +10,9 @@ from tests.clear_speech import clip
 from tests.integration.house import ADULT_PRESENT, CHILD_PRESENT, MOTION, House
 from wyoming_voice_presence.audio import SAMPLE_RATE_HZ
 from wyoming_voice_presence.audio.decode import read_audio
+from wyoming_voice_presence.audio.pcm import to_pcm16
+
+ONLY_CHILDREN = "binary_sensor.kitchen_only_children_heard"
 
 
 class DelayedAir(Air):
@@ -66,3 +69,18 @@ async def test_a_microphone_that_lags_or_bursts_hears_the_reply(live, lag_second
     live.air.say(child)
     await live.until(lambda: live.state(CHILD_PRESENT) == "on")
     assert live.state(ADULT_PRESENT) == "off"
+
+
+async def test_a_satellite_takes_its_own_reply_for_a_command(live):
+    reply, child = to_pcm16(await speech_of("man")), to_pcm16(await speech_of("child"))
+    await live.kitchen.command(child)
+    await live.until(lambda: live.state(ONLY_CHILDREN) == "on")
+
+    await live.set(live.kitchen.entity_id, "responding")
+    await live.kitchen.command(reply)
+    await live.hass.async_block_till_done()
+    assert (live.state(ADULT_PRESENT), live.state(ONLY_CHILDREN)) == ("off", "on")
+
+    await live.set(live.kitchen.entity_id, "idle")
+    await live.kitchen.command(reply)
+    await live.until(lambda: live.state(ADULT_PRESENT) == "on")

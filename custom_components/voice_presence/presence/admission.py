@@ -18,6 +18,8 @@ SECOND_NAME_SECONDS = 600.0
 """In a crowd, a name must follow another within this time."""
 STIRRING_SECONDS = 60.0
 """Somebody who has come in spoke no later than this after the last motion."""
+EVEN_SHARE = 0.5
+"""With no more than this share of the voices like theirs, a newcomer must be named again."""
 LEAST_SHARE = 0.25
 """A member has at least this share of the voices like theirs, and a lucky match far less."""
 LEAST_CHILD_SHARE_OVER_PROGRAMME = 0.75
@@ -65,7 +67,9 @@ class Admission:
         occupant = self.roster.occupants.get(member)
         is_programme = self.media is Media.PROGRAMME
         is_child_over_programme = is_programme and speaker_class == "child"
-        if not (chatter.is_crowded or is_child_over_programme):
+        share = chatter.share(member, speaker_class)
+        stands_out = bool(occupant) or share > EVEN_SHARE
+        if stands_out and not (chatter.is_crowded or is_child_over_programme):
             return True
         still_seconds = self.at - motion.on_until
         if occupant and self._cannot_have_left(occupant):
@@ -75,7 +79,6 @@ class Admission:
         named_at = chatter.named_before_at(member)
         if not self.is_occupied or self.at - named_at > SECOND_NAME_SECONDS:
             return False
-        share = chatter.share(member, speaker_class)
         if is_child_over_programme:
             has_come = still_seconds <= self.settings.media_child_window_seconds
             return share >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (bool(occupant) or has_come)

@@ -4,7 +4,7 @@ A radio has hundreds of voices, and now and then one of them gets a member's nam
 it talks. A real member is named again and again, at separate moments.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .model import NEVER, Speech
 
@@ -23,6 +23,7 @@ class Snippet:
     """One utterance, whether or not it was accepted."""
 
     at: float
+    utterance_id: str | None
     member: str | None
     speaker_class: str
     is_command: bool
@@ -48,8 +49,24 @@ class Chatter:
         ]
         if not kept:
             self.unbroken_since = at
-        new = Snippet(at, speech.member, speech.speaker_class, speech.is_command, is_over_programme)
+        new = Snippet(
+            at,
+            speech.utterance_id,
+            speech.member,
+            speech.speaker_class,
+            speech.is_command,
+            is_over_programme,
+        )
         self.snippets = [*kept, new]
+
+    def rename(self, utterance_id: str | None, member: str | None) -> None:
+        """Give an utterance the name that a user says it should have had."""
+        self.snippets = [
+            replace(each, member=member)
+            if utterance_id and each.utterance_id == utterance_id
+            else each
+            for each in self.snippets
+        ]
 
     def forget(self, member: str) -> None:
         """Drop a member's utterances."""

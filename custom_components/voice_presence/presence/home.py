@@ -7,6 +7,7 @@ from typing import Any
 
 from . import storage
 from .admission import stranger_window_seconds
+from .chatter import Chatter
 from .model import (
     FOREVER,
     NEVER,
@@ -89,6 +90,9 @@ class Home:
             old, new = self._whereabouts.get(member), residents.get(member)
             if new is None or (old and old.resident.is_child != new.is_child):
                 self._forget(member)
+        enrolled = {key for key, each in self._whereabouts.items() if each.resident.has_voice}
+        if any(each.has_voice for key, each in residents.items() if key not in enrolled):
+            self._forget_chatter()
         for member, resident in residents.items():
             self._follow(member, resident)
 
@@ -112,6 +116,7 @@ class Home:
         """Take back what an utterance showed, and count it as this verdict has it."""
         self.advance(now)
         with self._changing(room_id) as room:
+            room.chatter.rename(speech.utterance_id, speech.member)
             if (remark := room.roster.find(speech.utterance_id)) is None:
                 return
             room.keep_until(self._time)
@@ -222,6 +227,11 @@ class Home:
         self._leave_other_rooms(member, None)
         for room in self._rooms.values():
             room.chatter.forget(member)
+
+    def _forget_chatter(self) -> None:
+        """Stop counting the strangers so far against names, since one may be a new member."""
+        for room in self._rooms.values():
+            room.chatter = Chatter()
 
     def _follow(self, member: str, new: Resident) -> None:
         """Act on what has changed of a member's person and area sensor."""

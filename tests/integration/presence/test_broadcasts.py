@@ -51,6 +51,18 @@ def test_a_lucky_first_word_is_taken_back(home, room):
     assert broadcast(home, room, [ANA, ANA, MAN, WOMAN, MAN], 10, 60)[-1] == EMPTY
 
 
+def test_a_name_that_follows_a_similar_stranger_must_be_repeated(home):
+    shown = broadcast(home, "hall", [WOMAN, ANA, ANA], 10, 40)
+    assert [bool(state.members) for state in shown] == [False, False, True]
+
+
+def test_a_stranger_who_then_enrols_is_believed_at_once(home):
+    broadcast(home, "hall", [WOMAN], 10, 60)
+    home.set_residents(FAMILY, 100)
+    home.hear("hall", ANA, 110)
+    assert home.member_room("Ana") == "hall"
+
+
 def test_the_stranger_window_that_the_user_has_set_wins_in_an_enrolled_home(home):
     home.configure(ROOMS | {"den": RoomSettings(stranger_window_seconds=1800)}, 0)
     home.set_residents(FAMILY, 0)

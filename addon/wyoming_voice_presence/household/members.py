@@ -15,6 +15,7 @@ MAX_SAMPLES = 30
 MAX_AUDIO_SECONDS = 120
 """For one member. It bounds the disk, the time to rebuild, and the size of an export."""
 MAX_NAME_LENGTH = 64
+_SENTENCE_SECONDS = 5.0
 
 # Control codes, lone surrogates, and the marks that reverse the text around a name.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
@@ -56,6 +57,12 @@ class Member:
         """Return whether the clips are more than a member may have."""
         seconds = sum(clip.seconds for clip in self.clips)
         return len(self.clips) > MAX_SAMPLES or seconds > MAX_AUDIO_SECONDS
+
+    @property
+    def is_full(self) -> bool:
+        """Return whether there is no room for another sentence."""
+        sentence = Clip(id="", added="", origin="", seconds=_SENTENCE_SECONDS)
+        return replace(self, clips=(*self.clips, sentence)).is_overfull
 
     def with_clips(self, clips: Iterable[Clip], *, replace_oldest: bool = False) -> "Member":
         """Add the clips that are new and fit. Only with `replace_oldest` does any make way."""

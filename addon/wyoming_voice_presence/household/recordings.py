@@ -17,6 +17,15 @@ _LEAD_IN_SECONDS = 1.0
 _CLIP_LENGTH = MAX_CLIP_SECONDS * SAMPLE_RATE_HZ
 
 
+class UnreadableFileError(AudioError):
+    """A file that gives no audio. The values let a client word that itself."""
+
+    def __init__(self, label: str, cause: str) -> None:
+        super().__init__(f"{label!r}: {cause}")
+        # What follows in brackets is FFmpeg's own wording.
+        self.values = {"file": label, "cause": cause.partition(" (")[0]}
+
+
 @dataclass(frozen=True)
 class Recording:
     """Audio of one person. The label is only for telling the user what was skipped."""
@@ -47,7 +56,7 @@ def read_labelled(label: str, source: Path | BinaryIO) -> Samples:
     try:
         return read_audio(source, max_seconds=MAX_RECORDING_SECONDS)
     except AudioError as error:
-        raise AudioError(f"{label!r}: {error}") from error
+        raise UnreadableFileError(label, str(error)) from error
 
 
 def excerpt(samples: Samples) -> Samples:

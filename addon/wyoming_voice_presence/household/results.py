@@ -82,8 +82,8 @@ class Reversal:
 
     def as_dict(self) -> dict[str, Any]:
         """Return the fields as the protocol gives them."""
-        effects = self.change.as_dict()["effects"]
-        return {self.verb: self.change.text, "change": self.change.id, "effects": effects}
+        fields = self.change.as_dict()
+        return {self.verb: fields.pop("text"), "change": fields.pop("id"), **fields}
 
     def __str__(self) -> str:
         effects = map(str, self.change.effects)

@@ -116,6 +116,7 @@ class Snapshot:
             ],
             "speech_seconds": round(sum(seconds.values()), 2),
             "needs_samples": sum(seconds.values()) < ENOUGH_SPEECH_SECONDS,
+            "full": member.is_full,
             "sounds_like": self.sounds_like(member),
             "sounds_like_child": self.sounds_like_child(member),
         }

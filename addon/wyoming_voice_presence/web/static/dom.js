@@ -1,8 +1,10 @@
 // Building elements. Text only ever becomes text nodes, so a name can hold any markup.
 
+import { t } from "./texts.js";
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 
-export const CLASS_NAMES = { male: "Man", female: "Woman", child: "Child" };
+export const CLASSES = ["male", "female", "child"];
 
 const ICONS = {
   add: "M12 5v14M5 12h14",
@@ -16,6 +18,8 @@ const ICONS = {
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",
   muted: "M9 6a3 3 0 0 1 6 0v4M5.5 11a6.5 6.5 0 0 0 10.5 5M18.5 11v1.5M12 17.5V21M4 4l16 16",
   play: "M8 5.5v13L18.5 12z",
+  redo: "M15.5 5L20 9.5 15.5 14M20 9.5H9.5a5 5 0 0 0 0 10H13",
+  stop: "M7 7h10v10H7z",
   uncertain: "M8.5 9a3.5 3.5 0 1 1 5.3 3c-1.1.7-1.8 1.3-1.8 2.7M12 18.5v.2",
   undo: "M8.5 5L4 9.5 8.5 14M4 9.5h10.5a5 5 0 0 1 0 10H11",
 };
@@ -49,15 +53,24 @@ export const tile = (avatar, title, line, ...extras) =>
 
 export const initial = (name) => String.fromCodePoint(name.codePointAt(0)).toUpperCase();
 
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+/** Wrap a click handler, so that a double click, or a click while it runs, counts once. */
+export function once(handler) {
+  let running = false;
+  return async (event) => {
+    if (running || event.detail > 1) return;
+    running = true;
+    await handler(event);
+    running = false;
+  };
+}
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** Name the speaker of a verdict in a word or two. */
 export function speaker({ member, speaker_class: speakerClass, age_group: ageGroup }) {
-  const name = CLASS_NAMES[speakerClass];
-  if (ageGroup === "uncertain") return member ?? (name ? `${name}, probably` : "Not sure");
-  return member ?? name ?? "Adult";
+  const name = CLASSES.includes(speakerClass) && t(`class.${speakerClass}`);
+  if (ageGroup === "uncertain") return member ?? (name ? t("speaker.probably", { speaker: name }) : t("speaker.unsure"));
+  return member ?? (name || t("speaker.adult"));
 }
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,22 +1,17 @@
-// Telling the user what happened, and asking before what cannot be undone.
+// Telling the user what happened, and asking before what is hard to take back.
 
-import { request } from "./api.js";
-import { $, count, h, iconButton } from "./dom.js";
+import { $, h, iconButton, once } from "./dom.js";
+import { t } from "./texts.js";
 
 const TOAST_MS = 10_000;
-const SKIP_REASONS = {
-  no_speech: "has no speech",
-  too_short: "has too little speech",
-  other_voice: "is another voice than the rest",
-  duplicate: "was already enrolled",
-};
 
 let timer;
 
-export function toast(text, { undoable = false, stay = false } = {}) {
+/** Show a message, with an optional action: { label, run }. */
+export function toast(text, { action, stay = false } = {}) {
   const clear = () => $("#toast").replaceChildren();
-  const undoButton = undoable ? [h("button", { onclick: undo }, "Undo")] : [];
-  $("#toast").replaceChildren(h("p", {}, text), ...undoButton, iconButton("close", "Dismiss", clear));
+  const buttons = action ? [h("button", { onclick: once(reporting(action.run)) }, action.label)] : [];
+  $("#toast").replaceChildren(h("p", {}, text), ...buttons, iconButton("close", t("dismiss"), once(clear)));
   clearTimeout(timer);
   if (!stay) timer = setTimeout(clear, TOAST_MS);
 }
@@ -26,32 +21,22 @@ export const reporting = (handler) => async (event) => {
   try {
     await handler(event);
   } catch (error) {
-    toast(error.message, { stay: true });
+    if (error.name !== "AbortError") toast(error.message, { stay: true });
   }
 };
-
-export const undo = reporting(async () => toast(`Undone: ${(await request("undo")).undone}.`));
-
-export function toastEnrolment({ member, added, skipped, sounds_like: other }) {
-  const sentences = [
-    added ? `Added ${count(added, "sample")} to ${member}.` : `Nothing new for ${member}.`,
-    ...skipped.slice(0, 3).map(({ label, reason }) => `“${label}” ${SKIP_REASONS[reason]}.`),
-    skipped.length > 3 && `${skipped.length - 3} more were skipped.`,
-    other && `This voice sounds like ${other}.`,
-  ];
-  toast(sentences.filter(Boolean).join(" "), { undoable: added > 0, stay: skipped.length > 0 });
-}
 
 /** A close event comes late. One that finds the dialog open again is of the time before. */
 export function onClosed(dialog, handler) {
   dialog.onclose = () => dialog.open || handler();
 }
 
-export function confirm(title, text, action) {
+export function confirm(title, paragraphs, action) {
   const dialog = $("#confirm");
   $("h2", dialog).textContent = title;
-  $("p", dialog).textContent = text;
+  $(".paragraphs", dialog).replaceChildren(...paragraphs.map((text) => h("p", {}, text)));
   $(".danger", dialog).textContent = action;
+  // The second half of a double click must not answer the question that the first half asked.
+  dialog.onclick = (event) => event.detail < 2;
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => onClosed(dialog, () => resolve(dialog.returnValue === "yes")));

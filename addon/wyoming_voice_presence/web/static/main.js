@@ -6,15 +6,16 @@ import { formError } from "./feedback.js";
 import { offer } from "./member-dialog.js";
 import { showHousehold } from "./members.js";
 import { showMicrophone } from "./microphone.js";
-import { showRooms } from "./rooms.js";
+import { showRooms, showRoomsUnknown } from "./rooms.js";
+import { t } from "./texts.js";
 import { followTheme } from "./theme.js";
-import { showUtterances } from "./utterances.js";
+import { showUtterances, watchingRows } from "./utterances.js";
 
 const POLL_MS = 300;
 const RETRY_MS = 2000;
 
 const fetched = {};
-let shownHousehold;
+let shown = {};
 
 /** Return a part of the state, fetching it only if its revision has moved. */
 async function part(name, revisions) {
@@ -23,28 +24,31 @@ async function part(name, revisions) {
 }
 
 async function update() {
-  const { rooms, now, revisions } = await get("live");
+  const { rooms, listening, now, revisions } = await get("live");
   const [setup, household, utterances] = await Promise.all(
     ["setup", "household", "utterances"].map((name) => part(name, revisions)));
-  showRooms(rooms);
   offer(rooms, household.members);
-  showMicrophone(setup, rooms);
-  // A dialog gives focus back to the button that opened it, so that button must stay.
-  if ($("dialog[open]")) return;
-  showUtterances(utterances, household.members, now);
-  if (household !== shownHousehold) showHousehold(household, setup);
-  shownHousehold = household;
+  watchingRows(() => {
+    $("#offline").hidden = true;
+    showRooms(rooms, listening);
+    showMicrophone(setup, rooms);
+    // A dialog gives focus back to the button that opened it, so that button must stay.
+    if ($("dialog[open]")) return;
+    showUtterances(utterances, household.members, now);
+    if (household !== shown.household || setup !== shown.setup) showHousehold(household, setup);
+    shown = { household, setup };
+  });
 }
 
-function showStatus(state, text) {
+function showStatus(state) {
   $("#status").dataset.state = state;
-  setText($("#status"), text);
+  setText($("#status"), state && t(`status.${state}`));
 }
 
 async function signIn(error) {
   const form = $("#sign-in");
-  showStatus("", "");
-  $("main").hidden = true;
+  showStatus("");
+  $("main").hidden = $("#offline").hidden = true;
   form.hidden = false;
   formError(form, hasToken() && error);
   form.elements.token.select();
@@ -69,14 +73,16 @@ for (;;) {
     await update();
     $("#sign-in").hidden = true;
     $("main").hidden = false;
-    showStatus("up", "Live");
+    showStatus("up");
   } catch (error) {
     if (error.code === "unauthorized") {
       await signIn(error);
       continue;
     }
     console.warn(error);
-    showStatus("down", "Reconnecting…");
+    showStatus("down");
+    $("#offline").hidden = false;
+    showRoomsUnknown();
     waitMs = RETRY_MS;
   }
   await pause(waitMs);

@@ -2,10 +2,11 @@
 
 import { Refusal, request } from "./api.js";
 import { $, h } from "./dom.js";
-import { formError, onClosed, toast, toastEnrolment } from "./feedback.js";
+import { confirm, formError, onClosed, toast } from "./feedback.js";
+import { runJob } from "./jobs.js";
+import { label, toastEnrolment } from "./learning.js";
 import { canRecordHere, recordHere, recordInRoom } from "./recording.js";
-
-const METHOD_ACTIONS = { room: "Start listening", device: "Start recording", files: "Upload" };
+import { t } from "./texts.js";
 
 const dialog = $("#member-dialog");
 const form = $("form", dialog);
@@ -16,45 +17,42 @@ let task;
 let closing;
 
 export function offer(currentRooms, currentMembers) {
-  rooms = currentRooms.filter((room) => room.listening);
+  rooms = currentRooms;
   members = currentMembers;
 }
 
-/** Return the name and class as entered. Enrolling a name in use would change that member instead. */
+/** Return the name and class as entered. Enrolling a name in use would add to that member instead. */
 function who() {
   const key = (name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase();
   const other = members.find(({ id, name }) => id !== task.member?.id && key(name) === key(fields.name.value));
-  if (other) throw new Refusal(`there is already a member named ${other.name}`);
+  if (other) throw new Refusal({ code: "name_taken", values: { member: other.name } });
   return { name: fields.name.value, speaker_class: fields.speaker_class.value };
 }
 
-export const addMember = () => open({ title: "Add a member", parts: ["who", "method"], run: () => enrol(who()) });
+export const addMember = () => open({ title: t("form.add_title"), parts: ["who", "method"], run: () => enrol(who()) });
 
-export const addSamples = ({ name }) =>
-  open({ title: `Add samples to ${name}`, parts: ["method"], run: () => enrol({ name }) });
-
-export const labelAsNew = (utteranceId) =>
+export const addSamples = ({ name, full }) =>
   open({
-    title: "Who was it?",
-    parts: ["who"],
-    action: "Add member",
-    async run() {
-      const { name, speaker_class } = who();
-      toastEnrolment(await request("correct", { member: name, speaker_class, utterance_id: utteranceId }));
-    },
+    title: t("member.add_samples", { member: name }),
+    parts: full ? ["method", "replace_oldest"] : ["method"],
+    run: () => enrol({ name }),
   });
+
+export const labelAsNew = (utterance) =>
+  open({ title: t("heard.who"), parts: ["who"], action: t("add"), run: () => label(utterance, who(), { isNew: true }) });
 
 export const editMember = (member) =>
-  open({
-    title: `Edit ${member.name}`,
-    parts: ["who", "person"],
-    action: "Save",
-    member,
-    async run() {
-      const saved = await request("update", { member: member.name, ...who(), person: fields.person.value });
-      toast(`Saved ${saved.member}.`);
-    },
-  });
+  open({ title: t("member.edit", { member: member.name }), parts: ["who", "person"], action: t("form.save"), member, run: save });
+
+/** Send only what was edited, so that a form left open does not put back what another user changed. */
+async function save() {
+  const member = task.member.name;
+  const entered = Object.entries({ ...who(), person: fields.person.value });
+  const edits = Object.fromEntries(entered.filter(([name, value]) => value !== (task.member[name] ?? "")));
+  const growsUp = edits.speaker_class && task.member.speaker_class === "child";
+  if (growsUp && !(await confirm(t("member.grown_title", { member }), [t("member.grown")], t("member.grown_yes")))) return;
+  toast(t("member.saved", await request("update", { member, ...edits })));
+}
 
 function open(next) {
   task = next;
@@ -64,12 +62,30 @@ function open(next) {
   formError(form);
   $("h2", form).textContent = task.title;
   for (const name of ["name", "speaker_class", "person"]) fields[name].value = task.member?.[name] ?? "";
-  fields.room.replaceChildren(...rooms.map(({ id, name }) => h("option", { value: id }, name)));
-  const offered = { room: rooms.length > 0, device: canRecordHere, files: true };
-  for (const radio of fields.method) radio.parentElement.hidden = radio.disabled = !offered[radio.value];
-  fields.method.value = Object.keys(offered).find((method) => offered[method]);
-  showForm();
+  const listening = rooms.filter((room) => room.listening);
+  fields.room.replaceChildren(...listening.map(({ id, name }) => h("option", { value: id }, name)));
+  fields.method.value = ["room", "device", "files"].find((method) => !obstacle(method));
+  offerSenders();
   dialog.showModal();
+}
+
+/** Return why samples cannot be taken this way, if they cannot. */
+function obstacle(method) {
+  if (method === "room" && !fields.room.length) return t(rooms.length ? "form.rooms_off" : "form.no_rooms");
+  return method === "device" && !canRecordHere ? t("form.no_device") : "";
+}
+
+/** List the room's send-only senders. None is picked until the user picks it. */
+function offerSenders() {
+  const { sources = [] } = rooms.find(({ id }) => id === fields.room.value) ?? {};
+  const senders = sources.filter((source) => source.send_only && source.state !== "down");
+  fields.sender.replaceChildren(
+    h("option", { value: "", hidden: "" }, t("form.sender_choose")),
+    ...senders.map(({ id, name }) => h("option", { value: id, "data-sender": id }, t("form.sender_named", { name }))),
+    h("option", { value: "none" }, t("form.sender_none")),
+  );
+  task.hasSenders = senders.length > 0;
+  showForm();
 }
 
 function showParts(parts) {
@@ -77,26 +93,32 @@ function showParts(parts) {
 }
 
 function showForm() {
-  const method = fields.method.value;
-  showParts(task.parts.includes("method") ? [...task.parts, method] : task.parts);
-  Object.assign(fields.go, { textContent: task.action ?? METHOD_ACTIONS[method], disabled: false });
+  const method = task.parts.includes("method") && fields.method.value;
+  const reason = obstacle(method);
+  $("#obstacle").textContent = reason;
+  showParts([...task.parts, reason ? "obstacle" : method, method === "room" && task.hasSenders && "sender"]);
+  Object.assign(fields.go, { textContent: task.action ?? t(`form.go_${method}`), disabled: Boolean(reason) });
 }
 
 async function enrol(member) {
   const method = fields.method.value;
   const { signal } = closing;
+  const enrolment = { ...member, force: fields.force.checked, replace_oldest: fields.replace_oldest.checked };
   if (method !== "files") showParts(["listening"]);
   if (method === "room") {
     fields.cancel.focus();
-    fields.go.textContent = "Listening…";
-    return toastEnrolment(await recordInRoom(member, fields.room.selectedOptions[0], signal));
+    fields.go.textContent = t("listen.listening");
+    const { sender } = fields.sender.selectedOptions[0].dataset;
+    return toastEnrolment(await recordInRoom({ ...enrolment, sender }, fields.room.selectedOptions[0], signal));
   }
   const files = method === "files" ? [...fields.files.files] : await recordHere(fields.go, signal);
-  Object.assign(fields.go, { textContent: "Learning…", disabled: true });
-  toastEnrolment(await request("enroll", member, files));
+  Object.assign(fields.go, { textContent: t("listen.learning"), disabled: true });
+  fields.cancel.focus();
+  toastEnrolment(await runJob("enroll", enrolment, files, { signal }));
 }
 
 for (const radio of fields.method) radio.onchange = showForm;
+fields.room.onchange = offerSenders;
 fields.cancel.onclick = () => dialog.close();
 onClosed(dialog, () => closing.abort());
 
@@ -111,6 +133,8 @@ form.onsubmit = async (event) => {
   } catch (error) {
     if (error.name === "AbortError") return;
     if (signal.aborted) return toast(error.message, { stay: true });
+    // What overrides a refusal is offered only once the user has read that refusal.
+    task.parts.push({ other_voice: "force", member_full: "replace_oldest" }[error.values?.reason]);
     showForm();
     formError(form, error);
     fields.go.focus();

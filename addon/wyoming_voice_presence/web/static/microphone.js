@@ -2,6 +2,7 @@
 
 import { $, h, setText, sync } from "./dom.js";
 import { toast } from "./feedback.js";
+import { t } from "./texts.js";
 
 const roomField = $("#microphone [name=room]");
 let setup;
@@ -17,16 +18,15 @@ function draw() {
     `  VOICE_PRESENCE_TOKEN=${token} voice-presence send \\`,
     `  --uri ${quote(`tcp://${location.hostname}:${setup.port}`)} --room=${quote(roomField.value.trim() || roomField.placeholder)} -`,
   ].join("\n"));
-  setText($("#reveal"), revealed ? "Hide token" : "Show token");
+  setText($("#reveal"), t(revealed ? "microphone.hide" : "microphone.show"));
 }
 
 export function showMicrophone(current, rooms) {
   setup = current;
-  roomField.placeholder = rooms[0]?.name ?? "Kitchen";
+  roomField.placeholder = rooms[0]?.name ?? t("microphone.example_room");
   sync($("#room-names"), rooms.map(({ name }) => ({ id: name })), ({ id }) => h("option", { value: id }));
   $("#port-hint").hidden = !setup.ingress;
-  setText($("#port-hint"), `First open port ${setup.port} under Network in this add-on’s configuration, ` +
-    "and check that the address is Home Assistant’s on your own network.");
+  setText($("#port-hint"), t("microphone.port", setup));
   draw();
 }
 
@@ -40,7 +40,7 @@ $("#copy").onclick = () => {
   revealed = true;
   draw();
   getSelection().selectAllChildren($("#command"));
-  toast(document.execCommand("copy") ? "Copied." : "The command is selected: copy it from there.");
+  toast(t(document.execCommand("copy") ? "microphone.copied" : "microphone.selected"));
 };
 
 roomField.oninput = draw;

@@ -1,6 +1,7 @@
 // Pitch plots. Each is drawn in a unit box that stretches to fit, with its labels as HTML on top.
 
-import { CLASS_NAMES, h, svg } from "./dom.js";
+import { h, svg } from "./dom.js";
+import { t } from "./texts.js";
 
 const [LOW_HZ, HIGH_HZ] = [65, 520];
 
@@ -22,9 +23,9 @@ export function pitchTrace(traceHz, medianHz) {
   });
   return plot(
     "trace",
-    medianHz ? `Pitch over time, around ${Math.round(medianHz)} Hz` : "No pitch was found",
+    medianHz ? t("heard.pitch", { hertz: Math.round(medianHz) }) : t("heard.no_pitch"),
     [path("grid", ticks.map((hz) => `M${point(0, place(hz))}H1`).join("")), path("line", line.join(""))],
-    ticks.map((hz) => h("span", { style: { top: `${100 * (1 - place(hz))}%` } }, `${hz} Hz`)),
+    ticks.map((hz) => h("span", { style: { top: `${100 * (1 - place(hz))}%` } }, t("hertz", { hertz: hz }))),
   );
 }
 
@@ -38,7 +39,7 @@ export function pitchCurves(own, { curve_hz: hz, class_curves: classes }) {
   const top = Math.max(typicalTop, ...own);
   return plot(
     "curves",
-    `Pitch is mostly near ${Math.round(peakHz(own))} Hz`,
+    t("member.pitch", { hertz: Math.round(peakHz(own)) }),
     [
       path("grid", "M0 1H1"),
       ...Object.entries(classes).map(([name, curve]) =>
@@ -46,12 +47,12 @@ export function pitchCurves(own, { curve_hz: hz, class_curves: classes }) {
       path("line own", `M0 1L${outline(own, top)}L1 1`),
     ],
     [
-      ...ticks.map((each) => h("span", { style: left(each) }, `${each} Hz`)),
+      ...ticks.map((each) => h("span", { style: left(each) }, t("hertz", { hertz: each }))),
       ...Object.entries(classes).map(([name, curve]) =>
         h("span", {
           "data-class": name,
           style: { ...left(peakHz(curve)), translate: { female: "-85%", child: "-15%" }[name] ?? "" },
-        }, CLASS_NAMES[name])),
+        }, t(`class.${name}`))),
     ],
   );
 }

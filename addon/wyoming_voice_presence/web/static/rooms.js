@@ -1,14 +1,26 @@
 // The live rooms.
 
-import { $, h, icon, percent, speaker, sync, tile } from "./dom.js";
+import { request } from "./api.js";
+import { $, h, icon, iconButton, percent, speaker, sync, tile } from "./dom.js";
+import { reporting } from "./feedback.js";
+import { t } from "./texts.js";
 
 const QUIETEST_DB = -70;
-const SOURCE_STATES = { up: "connected", connecting: "connecting", down: "down", closed: "paused" };
 
-export function showRooms(rooms) {
+let shown = [];
+
+export function showRooms(rooms, homeListening) {
+  shown = rooms;
   // The level changes all the time, so it is set in place and causes no redraw.
-  const steady = rooms.map(({ level_db, speaking, ...rest }) => rest);
-  sync($("#rooms"), steady, drawRoom).forEach((card, index) => {
+  const cards = rooms.map(({ id, name, listening, verdict, sources }) => ({
+    id,
+    name,
+    listening,
+    line: listening ? latest(verdict) : t(homeListening ? "rooms.off" : "rooms.home_off"),
+    tone: (listening && verdict?.speaker_class) || "",
+    sources: sources.map((source) => ({ ...source, muted: showsAsMuted(source) })),
+  }));
+  sync($("#rooms"), cards, drawRoom).forEach((card, index) => {
     const { level_db: levelDb, speaking } = rooms[index];
     card.classList.toggle("speaking", speaking);
     const meter = $(".level", card);
@@ -19,22 +31,40 @@ export function showRooms(rooms) {
   });
 }
 
-function drawRoom({ name, listening, verdict, sources }) {
-  const latest = verdict ? `Last heard: ${speaker(verdict)}` : "Nobody heard yet";
-  const meter = { role: "meter", "aria-label": "Sound level in dB", "aria-valuemin": QUIETEST_DB, "aria-valuemax": 0 };
-  return h("li", { class: "card", "data-class": (listening && verdict?.speaker_class) || "" },
-    tile(icon(listening ? "microphone" : "muted"), name, listening ? latest : "Listening is off",
-      h("span", { class: "speech" }, "Speech")),
-    sources.length > 0 && h("div", { class: "level", ...meter }, h("div")),
-    sources.length > 0 && h("ul", {}, sources.map(drawSource)),
-    listening && !sources.length && h("p", { class: "status" }, "No live microphone"));
+/** Keep the rooms' names, and nothing that may have changed since the add-on last answered. */
+export const showRoomsUnknown = () =>
+  sync($("#rooms"), shown.map(({ id, name }) => ({ id, name, line: t("rooms.unknown"), tone: "", sources: [] })), drawRoom);
+
+const latest = (verdict) => (verdict ? t("rooms.last_heard", { speaker: speaker(verdict) }) : t("rooms.nobody"));
+
+const mutedKey = ({ room, id }) => `voice-presence-muted ${room} ${id}`;
+
+/** This browser remembers that a muted microphone was dismissed, until it is heard again. */
+function showsAsMuted(source) {
+  if (!source.muted) localStorage.removeItem(mutedKey(source));
+  return source.muted && !localStorage.getItem(mutedKey(source));
 }
 
-function drawSource({ name, state, error, dropped_seconds: dropped }) {
+function drawRoom({ name, listening, line, tone, sources }) {
+  const meter = { role: "meter", "aria-label": t("rooms.level"), "aria-valuemin": QUIETEST_DB, "aria-valuemax": 0 };
+  return h("li", { class: "card", "data-class": tone },
+    tile(icon(listening ? "microphone" : "muted"), name, line, h("span", { class: "speech" }, t("rooms.speech"))),
+    sources.some(({ state }) => state === "up") && h("div", { class: "level", ...meter }, h("div")),
+    sources.length > 0 && h("ul", {}, sources.map((source) => drawSource(source, listening))),
+    listening && !sources.length && h("p", { class: "status" }, t("rooms.no_source")));
+}
+
+function drawSource(source, listening) {
+  const { room, id, name, kind, state, error, dropped_seconds: dropped } = source;
+  const muted = source.muted && state === "up";
+  const paused = listening ? "paused_empty" : "paused_off";
   const facts = [
-    `${name}: ${SOURCE_STATES[state]}`,
+    t(`source.${muted ? "muted" : state === "closed" ? paused : state}`, { name }),
     state === "down" && error,
-    dropped >= 1 && `${Math.round(dropped)} s dropped under load`,
+    dropped >= 1 && t("source.dropped", { seconds: Math.round(dropped) }),
   ];
-  return h("li", { class: "status", "data-state": state }, facts.filter(Boolean).join(" · "));
+  const dismiss = () => (muted ? localStorage.setItem(mutedKey(source), "yes") : request("dismiss-source", { room, source: id }));
+  return h("li", { class: "status", "data-state": muted ? "down" : state },
+    h("span", {}, facts.filter(Boolean).join(" · ")),
+    (muted || (state === "down" && kind === "pushed")) && iconButton("close", t("source.dismiss", { name }), reporting(dismiss)));
 }

@@ -14,8 +14,11 @@ PANEL = f"""<!doctype html>
 
 
 @asynccontextmanager
-async def ingress(port):
-    """Yield the proxy's origin. Its root is a panel with a dark theme that frames the page."""
+async def ingress(port, delay=None):
+    """Yield the proxy's origin. Its root is a panel with a dark theme that frames the page.
+
+    `delay(request)` is awaited before a request that has arrived whole is passed on.
+    """
 
     async def panel(request):
         return web.Response(text=PANEL, content_type="text/html")
@@ -23,6 +26,8 @@ async def ingress(port):
     async def forward(request):
         url = f"http://{HOST}:{port}/{request.match_info['path']}"
         body = await request.read()
+        if delay:
+            await delay(request)
         try:
             async with session.request(
                 request.method, url, headers=request.headers, data=body or None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .store import Store, Survey
 
-_WORDING = {
+WORDING = {
     "unreadable": "{cause}",
     "damaged_index": "{path} is damaged, and is not used",
     "set_aside": "{path} could not be used, and has been kept",
@@ -29,7 +29,7 @@ class FolderProblem:
     values: Mapping[str, str | int]
 
     def __str__(self) -> str:
-        return _WORDING[self.code].format_map(self.values)
+        return WORDING[self.code].format_map(self.values)
 
 
 def folder_problems(store: Store, survey: Survey) -> Iterator[FolderProblem]:

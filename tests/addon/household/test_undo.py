@@ -45,7 +45,11 @@ def test_the_listing_says_beforehand_what_an_undo_removes(household):
         "samples_removed": 2,
     }
     done = household.undo_change().as_dict()
-    assert (done["undone"], done["change"], done["effects"]) == ("Enrol Zoë", offered["id"], [effect])
+    assert (done["undone"], done["change"], done["effects"]) == (
+        "Enrol Zoë",
+        offered["id"],
+        [effect],
+    )
 
 
 def test_a_member_who_was_undone_comes_back_after_a_restart_and_other_changes(household, reopen):

@@ -6,9 +6,14 @@ import { reporting, toast } from "./feedback.js";
 import { t } from "./texts.js";
 
 const POLL_MS = 300;
+// The add-on's limit. It hangs up on a larger upload, which a browser takes for a network drop.
+const UPLOAD_MIB = 64;
 
 /** Return a request's result. After an abort nothing is changed, however far the request had come. */
 export async function runJob(type, fields, files, { signal, onProgress = () => {} }) {
+  if (files.reduce((bytes, { size }) => bytes + size, 0) > UPLOAD_MIB * 2 ** 20) {
+    throw new Refusal({ code: "too_large", values: { limit: UPLOAD_MIB } });
+  }
   // The page names the job, so that a Cancel can overtake the upload.
   const id = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   const path = `jobs/${id}`;

@@ -134,8 +134,8 @@ async def test_the_shown_command_connects_a_microphone_that_can_enrol(page, addo
 
         dialog = await start_adding(page, "Zoë", "Child", "In a room")
         await expect(dialog).to_contain_text("stops after two minutes")
-        await expect(dialog.get_by_role("combobox", name="Microphone")).to_have_value("")
-        await dialog.get_by_role("combobox", name="Microphone").select_option(index=1)
+        await expect(dialog.locator("[name=sender]")).to_have_value("")
+        await dialog.locator("[name=sender]").select_option(index=1)
         await button(dialog, "Start listening").click()
         await expect(dialog.get_by_role("timer")).to_have_text(re.compile(r"[12]:\d\d left"))
         for heard in range(5):
@@ -145,7 +145,7 @@ async def test_the_shown_command_connects_a_microphone_that_can_enrol(page, addo
         await expect(dialog).to_have_count(0)
 
         await button(page, "Add samples to Zoë").click()
-        await dialog.get_by_role("combobox", name="Microphone").select_option(index=1)
+        await dialog.locator("[name=sender]").select_option(index=1)
         await button(dialog, "Start listening").click()
         await expect(dialog).to_contain_text("Heard 0 of 5")
         await speak(microphone, "man", 0)

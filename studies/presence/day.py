@@ -139,14 +139,19 @@ def releases(args: Namespace) -> Iterator[tuple[str, Callable[..., Rules], Relea
         yield "Speaker model", Rules, Release("speaker-model", speaker_model=args.speaker_model)
 
 
-def main() -> None:
-    """Print the tables."""
-    options = ArgumentParser(description=__doc__)
+def arguments(description: str | None) -> Namespace:
+    """Return the options of a study that compares releases."""
+    options = ArgumentParser(description=description)
     add_corpus(options)
     options.add_argument("--split", choices=FAMILIES, default="test", help="tune on dev")
     options.add_argument("--baseline", type=Path, metavar="DIR", help="a checkout of 0.1.0")
     options.add_argument("--speaker-model", type=Path, metavar="FILE")
-    args = options.parse_args()
+    return options.parse_args()
+
+
+def main() -> None:
+    """Print the tables."""
+    args = arguments(__doc__)
     study = Study(args.corpus, args.split)
 
     without_voice = {}

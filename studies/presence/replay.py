@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -38,6 +39,8 @@ VERDICT_DELAY_SECONDS = 1.0
 SIGNALS = ("occupied", "child_present", "adult_present", "only_children_heard", *FAMILY)
 """What is scored in each room: four sensors, and whether each member is said to be there."""
 
+Arrival = tuple[float, dict[str, Any]]
+"""When a verdict reaches the rules, and the verdict."""
 Shown = NDArray[np.bool_]
 """One value for each of `SIGNALS`, each room and each second of the day."""
 
@@ -115,7 +118,7 @@ def replay(rules: Rules, day: Day, number: int, voices: Passages | None, *, alwa
     if voices:
         events += [
             (time, partial(hear, room, verdict))
-            for time, room, verdict in _verdicts(day, voices, number)
+            for room, (time, verdict) in _verdicts(day, voices, number)
         ]
     events.sort(key=lambda event: event[0])
     changes, now, last = [], float(midnight), None
@@ -150,31 +153,31 @@ def _equipment(rules: Rules, day: Day) -> Iterator[tuple[float, Callable[[float]
         yield end, partial(rules.set_away, person, False)
 
 
-def _verdicts(day: Day, voices: Passages, seed: int) -> Iterator[tuple[float, str, dict[str, Any]]]:
-    """Yield when each verdict arrives, and where. Every release hears the same passages."""
+def on_air(voices: list[Passage], start: float, end: float, random: Random) -> Iterator[Arrival]:
+    """Yield the verdicts on a broadcast, in which one voice follows another."""
+    while start < end - VOICE_SECONDS:
+        yield from _arrivals(random.choice(voices), start)
+        start += VOICE_SECONDS + random.expovariate(1 / BROADCAST_GAP_SECONDS)
+
+
+def _verdicts(day: Day, voices: Passages, seed: int) -> Iterator[tuple[str, Arrival]]:
+    """Yield each verdict with its room. Every release hears the same passages."""
     random = Random(seed)
-
-    def play(
-        passage: Passage, time: float, room: str, *, is_command: bool = False
-    ) -> Iterator[tuple[float, str, dict[str, Any]]]:
-        for verdict in passage:
-            seconds = verdict.get("seconds", verdict["speech_seconds"])
-            ended = time + verdict["start"] + seconds
-            extra = {
-                "seconds": seconds,
-                "age_seconds": VERDICT_DELAY_SECONDS,
-                "is_command": is_command,
-            }
-            yield ended + VERDICT_DELAY_SECONDS, room, verdict | extra
-
     for talk in day.talk:
         passage = random.choice(voices[",".join(talk.speakers)])
         if talk.is_command:
-            yield from play(passage[:1], talk.time, talk.room, is_command=True)
+            yield from zip(repeat(talk.room), _arrivals(passage[:1], talk.time, is_command=True))
         elif random.random() < OVERHEARD_SHARE:
-            yield from play(passage, talk.time, talk.room)
+            yield from zip(repeat(talk.room), _arrivals(passage, talk.time))
     for each in day.broadcasts:
-        time = each.start
-        while each.content != MUSIC and time < each.end - VOICE_SECONDS:
-            yield from play(random.choice(voices[each.content]), time, each.room)
-            time += VOICE_SECONDS + random.expovariate(1 / BROADCAST_GAP_SECONDS)
+        if each.content != MUSIC:
+            yield from zip(
+                repeat(each.room), on_air(voices[each.content], each.start, each.end, random)
+            )
+
+
+def _arrivals(passage: Passage, start: float, *, is_command: bool = False) -> Iterator[Arrival]:
+    for verdict in passage:
+        seconds = verdict.get("seconds", verdict["speech_seconds"])  # 0.1.0 prints only the latter.
+        how = {"seconds": seconds, "age_seconds": VERDICT_DELAY_SECONDS, "is_command": is_command}
+        yield start + verdict["start"] + seconds + VERDICT_DELAY_SECONDS, verdict | how

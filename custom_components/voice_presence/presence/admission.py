@@ -67,7 +67,9 @@ class Admission:
         occupant = self.roster.occupants.get(member)
         is_programme = self.media is Media.PROGRAMME
         is_child_over_programme = is_programme and speaker_class == "child"
-        share = chatter.share(member, speaker_class)
+        # A child on television can get a woman's name.
+        also = ("child",) if is_programme and speaker_class == "female" else ()
+        share = chatter.share(member, speaker_class, *also)
         stands_out = bool(occupant) or share > EVEN_SHARE
         if stands_out and not (chatter.is_crowded or is_child_over_programme):
             return True
@@ -83,8 +85,8 @@ class Admission:
             has_come = still_seconds <= self.settings.media_child_window_seconds
             return share >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (bool(occupant) or has_come)
         has_come = not motion.working or motion.on_until >= named_at - STIRRING_SECONDS
-        if is_programme:
-            return has_come and (bool(motion.working) or share >= LEAST_SHARE)
+        if is_programme and occupant and motion.working:
+            return has_come
         return share >= LEAST_SHARE and (bool(occupant) or has_come)
 
     def lucky_matches(self) -> list[str]:

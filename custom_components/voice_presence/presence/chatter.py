@@ -93,13 +93,11 @@ class Chatter:
         others = (n for n, each in enumerate(reversed(self.snippets)) if each.member != member)
         return next(others, len(self.snippets))
 
-    def share(self, member: str, speaker_class: str) -> float:
+    def share(self, member: str, speaker_class: str, *also: str) -> float:
         """Return a member's share of the utterances that are theirs or a similar stranger's."""
         own = sum(each.member == member for each in self.snippets)
-        similar = sum(
-            not each.member and each.speaker_class in (speaker_class, "uncertain")
-            for each in self.snippets
-        )
+        classes = (speaker_class, "uncertain", *also)
+        similar = sum(not each.member and each.speaker_class in classes for each in self.snippets)
         return own / max(own + similar, 1)
 
     def named_before_at(self, member: str) -> float:

@@ -46,13 +46,14 @@ class Admission:
     roster: Roster
     settings: RoomSettings
 
-    def accepts_stranger(self, *, is_enrolled: bool) -> bool:
+    def accepts_stranger(self, *, is_enrolled: bool, is_guest: bool) -> bool:
         """Return whether something vouches for a voice that has no name."""
         occupants, motion = self.roster.occupants.values(), self.occupancy.motion
         may_fill_room = not motion.working and self.media is Media.SILENT
         if self.media is Media.PROGRAMME or not (self.is_occupied or may_fill_room):
             return False
-        if self.occupancy.is_shut_in(occupants) or any(each.placement for each in occupants):
+        is_placed = any(each.placement for each in occupants)
+        if is_guest or is_placed or self.occupancy.is_shut_in(occupants):
             return True
         vouched_at = max(
             motion.on_until if motion.working else self.chatter.unbroken_since,

@@ -6,7 +6,7 @@ it talks. A real member is named again and again, at separate moments.
 
 from dataclasses import dataclass, field, replace
 
-from .model import NEVER, Speech
+from .model import NEVER, Relabelling, Speech
 
 MEMORY_SECONDS = 900.0
 MEMORY_UTTERANCES = 40
@@ -24,6 +24,7 @@ class Snippet:
 
     at: float
     utterance_id: str | None
+    voice: str | None
     member: str | None
     speaker_class: str
     is_command: bool
@@ -52,6 +53,7 @@ class Chatter:
         new = Snippet(
             at,
             speech.utterance_id,
+            speech.voice,
             speech.member,
             speech.speaker_class,
             speech.is_command,
@@ -59,11 +61,11 @@ class Chatter:
         )
         self.snippets = [*kept, new]
 
-    def rename(self, utterance_id: str | None, member: str | None) -> None:
-        """Give an utterance the name that a user says it should have had."""
+    def relabel(self, change: Relabelling) -> None:
+        """Give utterances the name that a user says they should have had."""
         self.snippets = [
-            replace(each, member=member)
-            if utterance_id and each.utterance_id == utterance_id
+            replace(each, member=change.member)
+            if change.concerns(each.utterance_id, each.voice)
             else each
             for each in self.snippets
         ]

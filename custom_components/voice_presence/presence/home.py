@@ -11,16 +11,19 @@ from .chatter import Chatter
 from .model import (
     FOREVER,
     NEVER,
+    NO_PERSON,
     Cause,
     Outcome,
     Readings,
     Reason,
+    Relabelling,
     Resident,
     RoomSettings,
     RoomState,
     Speech,
 )
-from .occupants import Placement
+from .occupancy import LEAVING_SECONDS
+from .occupants import STRANGERS, Placement
 from .reasons import Reasons
 from .residents import Whereabouts
 from .room import RoomPresence
@@ -110,19 +113,31 @@ class Home:
             at = speech.span(self._time)[1]
             if outcome is Outcome.ACCEPTED and (not member or self._move(member, room_id, at)):
                 room.accept(replace(speech, member=member), self._time)
+                if speech.voice:
+                    self._move_stranger(speech.voice, room_id, at)
         return outcome
 
     def correct(self, room_id: str, speech: Speech, now: float) -> None:
-        """Take back what an utterance showed, and count it as this verdict has it."""
+        """Relabel one utterance."""
+        ids = [speech.utterance_id or ""]
+        change = Relabelling(
+            utterance_ids=ids, member=speech.member, speaker_class=speech.speaker_class
+        )
+        self.relabel(change, now)
+
+    def relabel(self, change: Relabelling, now: float) -> None:
+        """Take back what utterances did in any room, and count them as a user says."""
         self.advance(now)
-        with self._changing(room_id) as room:
-            room.chatter.rename(speech.utterance_id, speech.member)
-            if (remark := room.roster.find(speech.utterance_id)) is None:
-                return
-            room.keep_until(self._time)
-            room.roster.take_back(remark)
-            if not speech.member or self._move(speech.member, room_id, remark.at):
-                room.add(replace(remark, is_sure=True), speech)
+        taken = {key: room.take_back(change, self._time) for key, room in self._rooms.items()}
+        taken = {key: remarks for key, remarks in taken.items() if remarks}
+        if change.member and taken:
+            at, key = max((each.at, key) for key, remarks in taken.items() for each in remarks)
+            if self._move(change.member, key, at):
+                self._rooms[key].roster.add(change.member, taken[key])
+        for key, remarks in taken.items():
+            with self._changing(key) as room:
+                if not change.member and change.voice_kind not in NO_PERSON:
+                    room.roster.add(STRANGERS, remarks)
 
     def clear_room(self, room_id: str, now: float) -> None:
         """Empty a room, as its user says that it is."""
@@ -208,6 +223,13 @@ class Home:
                 self._place(member, room_id, Cause.AREA_SENSOR)
         self._leave_other_rooms(member, room_id)
         return True
+
+    def _move_stranger(self, voice: str, room_id: str, at: float) -> None:
+        for key, room in self._rooms.items():
+            if key != room_id and room.roster.has_voice(voice, before=at):
+                with self._changing(key):
+                    room.keep_until(self._time + LEAVING_SECONDS)
+                    room.roster.remove_voice(voice, self._time)
 
     def _leave_other_rooms(self, member: str, room_id: str | None) -> None:
         for key, room in self._rooms.items():

@@ -1,11 +1,15 @@
 """What goes into the rules of presence, and what comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 NEVER, FOREVER = -1e12, 1e12
 """Times before and after all others. They are finite so that JSON can hold them."""
+
+ADULT_CLASSES = ("male", "female")
+NO_PERSON = ("media", "assistant")
+"""The kinds of voice that count for nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +107,10 @@ class Speech:
     age_seconds: float = 0.0
     """How long ago the utterance ended."""
     utterance_id: str | None = None
+    voice: str | None = None
+    """The id of the recurring voice that said it."""
+    voice_kind: str | None = None
+    """What the household has said that this voice is: a guest, or one of `NO_PERSON`."""
     is_command: bool = False
 
     def span(self, now: float) -> tuple[float, float]:
@@ -111,13 +119,29 @@ class Speech:
         return ended_at - self.seconds, ended_at
 
 
+@dataclass(frozen=True, kw_only=True)
+class Relabelling:
+    """A user's word on who said some utterances, and all else that one voice has said."""
+
+    utterance_ids: Collection[str] = ()
+    voice: str | None = None
+    voice_kind: str | None = None
+    member: str | None = None
+    speaker_class: str | None = None
+    """The member's class, or else what the voice sounds like, if that is known."""
+
+    def concerns(self, utterance_id: str | None, voice: str | None) -> bool:
+        """Return whether it is about an utterance."""
+        return utterance_id in self.utterance_ids or (voice is not None and voice == self.voice)
+
+
 class Outcome(StrEnum):
     """What a room made of an utterance."""
 
     ACCEPTED = "accepted"
     IGNORED = "ignored"
     OWN_VOICE = "own_voice"
-    """Heard while the room's satellite spoke."""
+    """Heard while the room's satellite spoke, or known as the assistant's voice."""
 
 
 @dataclass(frozen=True, kw_only=True)

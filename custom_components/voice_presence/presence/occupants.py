@@ -1,11 +1,11 @@
 """What a room has accepted of each member, and of strangers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .evidence import ENOUGH, add_adult_evidence, add_child_evidence, fade
-from .model import FOREVER, NEVER, Cause, Speech
+from .model import ADULT_CLASSES, FOREVER, NEVER, Cause, Relabelling, Speech
 
 STRANGERS = ""
 """The key of the one occupant that stands for all strangers. No member has an empty id."""
@@ -21,6 +21,7 @@ class Remark:
     at: float
     began_at: float
     utterance_id: str | None = None
+    voice: str | None = None
     is_command: bool = False
     is_sure: bool = False
     """Whether it is known to come from a person: a command, or a name that was believed."""
@@ -30,6 +31,17 @@ class Remark:
     """If a child said it, until when an adult who sits there in silence may still answer."""
     shows_child: bool = False
     shows_adult: bool = False
+
+    def relabelled(self, change: Relabelling, *, was_named: bool) -> Remark:
+        """Return the remark as a user has labelled it. Only naming a member makes it an adult's."""
+        is_child, is_adult = change.speaker_class == "child", change.speaker_class in ADULT_CLASSES
+        if change.member:
+            return replace(self, is_sure=True, shows_child=is_child, shows_adult=is_adult)
+        return replace(
+            self,
+            shows_child=is_child or (self.shows_child and not is_adult),
+            shows_adult=self.shows_adult and not (was_named or is_child),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,19 +100,20 @@ class Occupant:
             shows_child=child_score >= ENOUGH and speech.speaker_class != "male",
             shows_adult=adult_score >= ENOUGH,
         )
-        remarks = sorted((*self.remarks, remark), key=lambda each: each.at)
-        old = (each for each in remarks[:-MOST_REMARKS] if each in (self.child, self.adult))
         return replace(
-            self,
-            remarks=(*old, *remarks[-MOST_REMARKS:]),
-            child_score=child_score,
-            adult_score=adult_score,
+            self.with_remarks([remark]), child_score=child_score, adult_score=adult_score
         )
 
-    def without(self, remark: Remark) -> Occupant:
-        """Return the occupant as if one remark had been another's."""
-        remarks = tuple(each for each in self.remarks if each is not remark)
-        return Occupant(remarks=remarks, placement=self.placement)
+    def with_remarks(self, remarks: Iterable[Remark]) -> Occupant:
+        """Return the occupant with more remarks, which already say what they show."""
+        merged = sorted((*self.remarks, *remarks), key=lambda each: each.at)
+        old = (each for each in merged[:-MOST_REMARKS] if each in (self.child, self.adult))
+        return replace(self, remarks=(*old, *merged[-MOST_REMARKS:]))
+
+    def without(self, remarks: Collection[Remark]) -> Occupant:
+        """Return the occupant as if some remarks had been another's."""
+        kept = tuple(each for each in self.remarks if each not in remarks)
+        return Occupant(remarks=kept, placement=self.placement)
 
     def without_child(self) -> Occupant:
         """Return the occupant once the child that they showed has gone."""

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field, replace
 from .admission import NAMES_WHILE_AWAY, Admission
 from .chatter import Chatter
 from .loudspeakers import Loudspeakers
-from .model import FOREVER, Cause, Media, Outcome, Readings, RoomSettings, RoomState, Speech
+from .model import (
+    FOREVER,
+    NO_PERSON,
+    Cause,
+    Media,
+    Outcome,
+    Readings,
+    Relabelling,
+    RoomSettings,
+    RoomState,
+    Speech,
+)
 from .occupancy import LEAVING_SECONDS, Hold, Occupancy
 from .occupants import STRANGERS, Occupant, Placement, Remark
 from .roster import Roster, Stays
@@ -87,10 +98,12 @@ class RoomPresence:
         self, speech: Speech, now: float, *, is_away: bool, is_enrolled: bool
     ) -> tuple[Outcome, str | None]:
         """Return whether an utterance is accepted, and its member if that name is believed."""
-        if self.loudspeakers.is_reply(speech, now):
+        if speech.voice_kind == "assistant" or self.loudspeakers.is_reply(speech, now):
             return Outcome.OWN_VOICE, None
         at, media = speech.span(now)[1], self.loudspeakers.media_during(speech, now)
         self.chatter.add(speech, at, is_over_programme=media is Media.PROGRAMME)
+        if speech.voice_kind in NO_PERSON:
+            return Outcome.IGNORED, None
         member = speech.member
         if member and is_away and self.chatter.names(member) < NAMES_WHILE_AWAY:
             member = None
@@ -107,7 +120,9 @@ class RoomPresence:
         )
         if member and admission.believes(member, speech.speaker_class):
             return Outcome.ACCEPTED, member
-        is_accepted = admission.accepts_stranger(is_enrolled=is_enrolled)
+        is_accepted = admission.accepts_stranger(
+            is_enrolled=is_enrolled, is_guest=speech.voice_kind == "guest"
+        )
         for lucky in admission.lucky_matches():
             self.take_out(lucky, now, hold_seconds=0)
         return Outcome.ACCEPTED if is_accepted else Outcome.IGNORED, None
@@ -124,6 +139,7 @@ class RoomPresence:
             at=at,
             began_at=began_at,
             utterance_id=speech.utterance_id,
+            voice=speech.voice,
             is_command=speech.is_command,
             is_sure=speech.is_command or (bool(speech.member) and not is_over_programme),
             is_company=sees_the_still or not speech.is_command,
@@ -131,12 +147,26 @@ class RoomPresence:
         )
         if remark.is_sure:
             self.occupancy.note_speech(at)
-        self.add(remark, speech)
-
-    def add(self, remark: Remark, speech: Speech) -> None:
-        """Count a remark as that of whoever a verdict says."""
         key = speech.member or STRANGERS
         self.roster.put(key, self.roster.occupants.get(key, Occupant()).with_remark(remark, speech))
+
+    def take_back(self, change: Relabelling, now: float) -> list[Remark]:
+        """Undo what some utterances did, and return their remarks as a user has labelled them."""
+        self.chatter.relabel(change)
+        until, cause = self.hold()
+        remarks = [
+            remark.relabelled(change, was_named=key != STRANGERS)
+            for key in list(self.roster.occupants)
+            for remark in self.roster.take_back(
+                key, lambda each: change.concerns(each.utterance_id, each.voice)
+            )
+        ]
+        if remarks:
+            # Whoever it was may have been heard in another room since, and this one must wait.
+            wait_seconds = 0 if change.voice_kind in NO_PERSON else LEAVING_SECONDS
+            floor = (min(until, now + wait_seconds), cause)
+            self.occupancy.floor = max(self.occupancy.floor, floor)
+        return remarks
 
     def place(self, member: str, placement: Placement) -> None:
         """Keep a member here without hearing them."""

@@ -1,6 +1,6 @@
 """Who is in a room, and until when."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .model import FOREVER, NEVER, Cause, RoomSettings
@@ -40,18 +40,21 @@ class Roster:
         occupant = self.occupants.get(member, Occupant())
         return max(occupant.heard_at, occupant.placement.at if occupant.placement else NEVER)
 
-    def find(self, utterance_id: str | None) -> Remark | None:
-        """Return the remark that an utterance left, if it still counts."""
-        remarks = (remark for each in self.occupants.values() for remark in each.remarks)
-        return next(
-            (each for each in remarks if utterance_id and each.utterance_id == utterance_id), None
-        )
+    def has_voice(self, voice: str, *, before: float) -> bool:
+        """Return whether a stranger with this voice was last heard here before a time."""
+        remarks = self.occupants.get(STRANGERS, Occupant()).remarks
+        return NEVER < max((r.at for r in remarks if r.voice == voice), default=NEVER) < before
 
-    def take_back(self, remark: Remark) -> None:
-        """Undo all that a remark did."""
-        for key, occupant in list(self.occupants.items()):
-            if remark in occupant.remarks:
-                self.put(key, occupant.without(remark))
+    def take_back(self, key: str, matches: Callable[[Remark], bool]) -> list[Remark]:
+        """Remove some of an occupant's remarks, with all that they did, and return them."""
+        occupant = self.occupants.get(key, Occupant())
+        if taken := list(filter(matches, occupant.remarks)):
+            self.put(key, occupant.without(taken))
+        return taken
+
+    def add(self, key: str, remarks: Iterable[Remark]) -> None:
+        """Give an occupant remarks that already say what they show."""
+        self.put(key, self.occupants.get(key, Occupant()).with_remarks(remarks))
 
     def put(self, key: str, occupant: Occupant) -> None:
         """Store an occupant, or drop one of whom nothing is left."""
@@ -61,8 +64,16 @@ class Roster:
             self.occupants.pop(key, None)
 
     def remove(self, member: str, now: float) -> None:
-        """Drop a member who is known to have left. A child who just had the last word is alone."""
-        occupant = self.occupants.pop(member)
+        """Drop a member who is known to have left."""
+        self._note_departure(self.occupants.pop(member), now)
+
+    def remove_voice(self, voice: str, now: float) -> None:
+        """Drop a stranger who is known to have left."""
+        remarks = self.take_back(STRANGERS, lambda remark: remark.voice == voice)
+        self._note_departure(Occupant(remarks=tuple(remarks)), now)
+
+    def _note_departure(self, occupant: Occupant, now: float) -> None:
+        """Once an adult has left, a child who just had the last word is alone."""
         if occupant.placement and not occupant.placement.is_child:
             self.alone_after = now
         elif occupant.adult.shows_adult:

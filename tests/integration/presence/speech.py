@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from custom_components.voice_presence.presence import Speech
+from custom_components.voice_presence.presence import Relabelling, Speech
 
 
 def speech(speaker_class, age_group, male, female, child):
@@ -17,6 +17,10 @@ def speech(speaker_class, age_group, male, female, child):
 
 def command(overheard):
     return replace(overheard, is_command=True)
+
+
+def as_ana(*utterance_ids, **fields):
+    return Relabelling(utterance_ids=utterance_ids, member="Ana", speaker_class="female", **fields)
 
 
 MAN = speech("male", "adult", 0.99, 0.01, 0.0)

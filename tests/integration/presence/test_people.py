@@ -153,26 +153,6 @@ def test_a_child_whom_nobody_answers_is_alone(home):
     assert home.room("den").only_children_heard
 
 
-def test_correcting_every_utterance_takes_back_all_that_they_did(home):
-    for number in range(6):
-        home.hear("den", replace(command(CHILD), utterance_id=str(number)), 10 * number)
-    for number in (3, 0, 5, 1, 4, 2):
-        assert home.room("den").child_present
-        home.correct("den", replace(ANA, utterance_id=str(number)), 100)
-    assert home.room("den") == RoomState(
-        occupied=True, adult_present=True, members=frozenset({"Ana"})
-    )
-
-
-def test_a_correction_does_not_fetch_back_a_member_who_has_moved_on(home):
-    home.hear("den", replace(command(CHILD), utterance_id="1"), 0)
-    home.hear("hall", ANA, 50)
-    for room in ("den", "hall"):
-        home.correct(room, replace(ANA, utterance_id="1"), 60)
-    assert home.member_room("Ana") == "hall"
-    assert not home.room("den").child_present
-
-
 def test_each_sensor_says_who_holds_it_and_until_when(home):
     assert home.reasons("den") == {}
     move(home, True, 0)

@@ -10,6 +10,7 @@ from custom_components.voice_presence.presence import (
     Home,
     Media,
     Readings,
+    Relabelling,
     Resident,
     RoomSettings,
     RoomState,
@@ -31,6 +32,7 @@ rooms = st.sampled_from(sorted(ROOMS))
 pauses = st.sampled_from([0, 1, 6, 30, 119, 120, 121, 299, 300, 601, 2000])
 sensors = st.dictionaries(st.sampled_from("ab"), st.sampled_from([True, False, None]))
 utterance_ids = st.sampled_from("123")
+voice_ids = st.sampled_from([None, "v", "w"])
 
 
 def histories(voices=EVERYBODY, *, placed=FAMILY, hold_still=True):
@@ -49,8 +51,19 @@ def histories(voices=EVERYBODY, *, placed=FAMILY, hold_still=True):
         is_command=st.booleans(),
         age_seconds=st.sampled_from([0, 0, 6, 200]),
         utterance_id=utterance_ids,
+        voice=voice_ids,
     )
-    named = st.sampled_from([voice for voice in voices if voice.member])
+    labels = [
+        *(Relabelling(member=v.member, speaker_class=v.speaker_class) for v in voices if v.member),
+        Relabelling(voice_kind="guest", speaker_class="female"),
+        Relabelling(voice_kind="media"),
+    ]
+    relabellings = st.builds(
+        replace,
+        st.sampled_from(labels),
+        utterance_ids=st.frozensets(utterance_ids),
+        voice=voice_ids,
+    )
     residents = {
         member: st.builds(
             replace,
@@ -63,7 +76,7 @@ def histories(voices=EVERYBODY, *, placed=FAMILY, hold_still=True):
     events = [
         *[st.tuples(st.just("hear"), rooms, speech)] * 2,
         st.tuples(st.just("set_readings"), rooms, readings),
-        st.tuples(st.just("correct"), rooms, st.builds(replace, named, utterance_id=utterance_ids)),
+        st.tuples(st.just("relabel"), relabellings),
         st.tuples(st.just("set_residents"), st.fixed_dictionaries(residents)),
         st.tuples(st.just("clear_room"), rooms),
         st.tuples(

@@ -25,6 +25,7 @@ from .speech import (
     UNCLEAR,
     WOMAN,
     ZOE,
+    as_ana,
     command,
 )
 
@@ -256,7 +257,7 @@ def test_a_member_can_be_forgotten(home):
 
 def test_a_correction_takes_back_a_false_child(home):
     home.hear("hall", replace(CHILD, utterance_id="1"), 0)
-    home.correct("hall", replace(ANA, utterance_id="1"), 60)
+    home.relabel(as_ana("1"), 60)
     assert home.room("hall") == RoomState(
         occupied=True, adult_present=True, members=frozenset({"Ana"})
     )
@@ -266,7 +267,7 @@ def test_a_correction_takes_back_a_false_child(home):
 def test_a_correction_keeps_a_child_who_was_heard_before(home):
     home.hear("hall", replace(CHILD, utterance_id="1"), 0)
     home.hear("hall", replace(CHILD, utterance_id="2"), 10)
-    home.correct("hall", replace(ANA, utterance_id="2"), 60)
+    home.relabel(as_ana("2"), 60)
     assert home.room("hall").child_present
 
 

@@ -39,14 +39,13 @@ class Frames(NamedTuple):
 
 def measure(samples: Samples) -> Frames:
     """Return the voiced frames of a recording. Sections 3.2 to 3.4."""
-    scaled = np.pad(samples * FULL_SCALE, (0, max(0, FRAME - len(samples))))
-    frames = windows(scaled, length=FRAME, hop=HOP)
+    frames = frames_of(samples)
     voiced = voice_activity(frames)
     positive, negative = pick_peaks(frames), pick_peaks(-frames)
     pitch_hz = np.where(voiced, SAMPLE_RATE_HZ / period(positive, negative), np.nan)
     filled_hz = np.where(np.isnan(pitch_hz), apparent_pitch_hz(positive, negative), pitch_hz)
     cepstra = mfcc(
-        scaled,
+        _scaled(samples),
         SAMPLE_RATE_HZ,
         winstep=HOP / SAMPLE_RATE_HZ,
         nfilt=23,
@@ -60,6 +59,15 @@ def measure(samples: Samples) -> Frames:
         _with_derivatives(cepstra, log_energy)[voiced],
         _with_derivatives(cepstra[:, :-1], filled_hz / 10, log_energy)[voiced],
     )
+
+
+def frames_of(samples: Samples) -> Floats:
+    """Return every frame of a recording, at least one."""
+    return windows(_scaled(samples), length=FRAME, hop=HOP)
+
+
+def _scaled(samples: Samples) -> Samples:
+    return np.pad(samples * FULL_SCALE, (0, max(0, FRAME - len(samples))))
 
 
 def _with_derivatives(*columns: np.ndarray) -> Floats:

@@ -22,7 +22,7 @@ from wyoming_voice_presence.training.evaluation import Table
 from wyoming_voice_presence.training.fit_mixtures import COMPONENTS, fit_to_frames
 from wyoming_voice_presence.training.manifest import LabelledClip
 
-from . import printed
+from . import printed, universal
 from .bench import MISSED, Bench, progress
 from .hmm import fit_hmm
 from .report import Report, Rows, accuracy, mean_recall, panels, share
@@ -47,6 +47,7 @@ METHODS = {
     "b": Method("pitch sums", 80.98, (98.9, 81.4, 60.5), (62, 46, 16, 39)),
     "c": Method("3-state HMMs", 90.44, (99.0, 91.4, 79.7), (64, 67, 17, 15)),
     "d": Method("16-state HMMs", 87.18, (99.3, 71.5, 91.5), (75, 35, 22, 31)),
+    "e": Method("universal models", 93.32, (99.3, 93.0, 87.1), (72, 67, 10, 14)),
     "f": Method("mixtures without pitch", 89.32, (95.3, 86.8, 85.5), (52, 69, 20, 22)),
     "g": Method("mixtures with pitch", 91.38, (98.9, 91.5, 82.9), (65, 62, 19, 17)),
     "h": Method("two steps", 91.46, (99.1, 91.7, 82.6), (67, 60, 21, 15)),
@@ -74,20 +75,27 @@ class Classifiers:
             row: [fit_hmm(own.with_pitch, states=states, iterations=iterations) for own in classes]
             for row, states in (("c", 3), ("d", 16))
         }
+        self._universal = universal.UniversalModels(
+            [[universal.measure(c.read()) for c in clips if c.label == label] for label in CLASSES]
+        )
 
     def judge(
         self, clips: list[LabelledClip], conditions: Conditions, condition: str
     ) -> Judgements:
         """Classify clips as heard in a condition."""
-        measured = [
-            printed.measure(conditions.apply(condition, clip, clip.read()))
-            for clip in progress(clips)
-        ]
+        measured, universal_scores = [], []
+        for clip in progress(clips):
+            samples = conditions.apply(condition, clip, clip.read())
+            measured.append(printed.measure(samples))
+            universal_scores.append(self._universal.scores(universal.measure(samples)))
         pitches = [count_pitches(frames.pitch_hz) for frames in measured]
         outcome = Judgements(clips, {row: [] for row in METHODS}, [])
-        for frames, pitch, adapted in zip(measured, pitches, _adapted(clips, pitches), strict=True):
+        each = zip(measured, pitches, _adapted(clips, pitches), universal_scores, strict=True)
+        for frames, pitch, adapted, scores in each:
             first = frame_counts(self._with_pitch.log_likelihoods(frames.with_pitch))
-            winners = self._winners(frames, first, pitch, adapted) if first.any() else {}
+            winners = {}
+            if first.any():
+                winners = self._winners(frames, first, pitch, adapted) | {"e": int(scores.argmax())}
             for row, given in outcome.answers.items():
                 given.append(str(CLASSES[winners[row]]) if row in winners else MISSED)
             outcome.close_calls.append(bool(first.any()) and printed.is_close_call(first))

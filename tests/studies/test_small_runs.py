@@ -34,7 +34,7 @@ def study(corpus, tmp_path):
 
 def test_two_step(study):
     scores, confusion, speakers, paths = study("two_step")
-    assert [name[1] for name in scores] == list("abcdfghi")
+    assert [name[1] for name in scores] == list("abcdefghi")
     for name, row in scores.items():
         assert row["mean recall, close"].percent > 40, name
         men = [int(share) for share in confusion[name]["male"].split("/")]

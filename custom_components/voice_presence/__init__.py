@@ -6,13 +6,16 @@ from homeassistant.components.assist_pipeline import DOMAIN as ASSIST_PIPELINE
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.translation import async_load_integrations
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_setup_component
 
+from .assist.briefing import async_keep_briefings_fresh
 from .assist.cloud import async_remove_cloud_duplicates
 from .assist.command import async_track_satellites
 from .assist.pipelines import async_follow_wrappers, async_stop_using_wrappers
+from .blueprint_files import async_install_blueprints
 from .const import DOMAIN
 from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
@@ -50,6 +53,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry
     async_track_satellites(hass, entry)
     async_follow_wrappers(hass, entry)
     async_remove_cloud_duplicates(hass, entry)
+    async_keep_briefings_fresh(home)
+    entry.async_on_unload(async_at_started(hass, async_install_blueprints))
 
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 

@@ -3,7 +3,7 @@
 from typing import Final, Unpack
 
 import probatio
-from homeassistant.const import CONF_OPTIONS, STATE_ON, Platform
+from homeassistant.const import CONF_OPTIONS, CONF_TARGET, STATE_ON, Platform
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.automation import DomainSpec
@@ -17,25 +17,32 @@ from homeassistant.helpers.condition import (
 from homeassistant.helpers.typing import ConfigType
 
 from .addon.messages import ADULT, CLASSES, UNCERTAIN, is_speaker
-from .assist.command import async_running_command
+from .assist.command import async_running_command, async_why_unknown
 from .const import (
-    CONF_MEMBER,
     CONF_SPEAKER,
     KEY_ADULT_PRESENT,
     KEY_CHILD_PRESENT,
     KEY_ONLY_CHILDREN_HEARD,
 )
-from .targets import MEMBERS, entities_with_key, is_member
+from .targets import (
+    MEMBER_OPTIONS,
+    check_target,
+    chosen_members,
+    entities_with_key,
+    is_member,
+    with_member_devices,
+)
 
 CONF_ENROLLED_ONLY: Final = "enrolled_only"
 
 SPOKEN_BY_SCHEMA = probatio.Schema(
     {
+        probatio.Optional(CONF_TARGET): cv.TARGET_FIELDS,
         probatio.Required(CONF_OPTIONS, default={}): {
             probatio.Optional(CONF_SPEAKER): probatio.In((ADULT, *CLASSES)),
-            probatio.Optional(CONF_MEMBER): MEMBERS,
+            **MEMBER_OPTIONS,
             probatio.Optional(CONF_ENROLLED_ONLY): cv.boolean,
-        }
+        },
     }
 )
 
@@ -46,7 +53,7 @@ class SpokenByCondition(Condition):
     @classmethod
     async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
         """Validate the options."""
-        return SPOKEN_BY_SCHEMA(config)  # type: ignore[no-any-return]
+        return with_member_devices(hass, SPOKEN_BY_SCHEMA(config))
 
     def __init__(self, hass: HomeAssistant, config: ConditionConfig) -> None:
         super().__init__(hass, config)
@@ -56,16 +63,16 @@ class SpokenByCondition(Condition):
         command = async_running_command()
         trigger = (kwargs.get("variables") or {}).get("trigger")
         # An automation that merely follows from a command also inherits its context.
-        if command is None or (trigger and trigger.get("sentence") != command.transcript):
+        if command and trigger and trigger.get("sentence") != command.transcript:
             condition_trace_update_result(reason="no_spoken_command")
             return False
-        if (verdict := command.verdict) is None:
-            condition_trace_update_result(reason="no_verdict")
+        if command is None or (verdict := command.verdict) is None:
+            condition_trace_update_result(reason=async_why_unknown())
             return False
         condition_trace_update_result(
             speaker_class=verdict.speaker_class, age_group=verdict.age_group, member=verdict.member
         )
-        speaker, members = self._options.get(CONF_SPEAKER), self._options.get(CONF_MEMBER)
+        speaker, members = self._options.get(CONF_SPEAKER), chosen_members(self._options)
         return (
             verdict.age_group != UNCERTAIN
             and (not speaker or is_speaker(speaker, verdict.speaker_class, verdict.age_group))
@@ -78,6 +85,10 @@ def _presence_condition(key: str) -> type[Condition]:
     class PresenceCondition(EntityStateConditionBase):
         _domain_specs = {Platform.BINARY_SENSOR: DomainSpec()}  # noqa: RUF012
         _states = {STATE_ON}  # noqa: RUF012
+
+        @classmethod
+        async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
+            return check_target(hass, await super().async_validate_config(hass, config), key)
 
         def entity_filter(self, entities: set[str]) -> set[str]:
             return entities_with_key(self._hass, entities, key)

@@ -30,6 +30,12 @@ spoken_by:
           filter:
             integration: voice_presence
             model: Member
+    person:
+      selector:
+        entity:
+          multiple: true
+          filter:
+            domain: person
     enrolled_only:
       required: true
       default: false

@@ -29,6 +29,7 @@ CONF_AREA_SENSORS: Final = "area_sensors"
 CONF_USE_IN_ASSIST: Final = "use_in_assist"
 
 CONF_MEMBER: Final = "member"
+CONF_PERSON: Final = "person"
 CONF_SPEAKER: Final = "speaker"
 
 KEY_ADULT_PRESENT: Final = "adult_present"

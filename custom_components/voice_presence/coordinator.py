@@ -82,7 +82,7 @@ class HomeSetUp:
     connected: bool
     error: AddonError | None
     rooms: Sequence[RoomSetUp]
-    members: Sequence[Member]
+    members: Mapping[str, Member]
     sources: Sequence[SourceHealth]
     household_problems: Sequence[str]
 
@@ -95,6 +95,7 @@ class HomeData:
     permission: Permission
     rooms: Mapping[str, RoomData]
     members: Mapping[str, MemberData]
+    """By the key of each member's device."""
 
 
 class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
@@ -134,19 +135,19 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
         return self._read()
 
     def _read(self) -> HomeData:
-        home = self.home
+        home, members = self.home, self.home.member_inputs.by_device_key
         return HomeData(
             set_up=HomeSetUp(
                 connected=home.link.connected,
                 error=home.link.error,
                 rooms=[_room_set_up(room) for room in home.rooms.values()],
-                members=list(home.members.values()),
+                members=members,
                 sources=home.source_health,
                 household_problems=home.household_problems,
             ),
             permission=home.permission,
             rooms={key: self._room_data(room) for key, room in home.rooms.items()},
-            members={key: self._member_data(member) for key, member in home.members.items()},
+            members={key: self._member_data(member) for key, member in members.items()},
         )
 
     def _room_data(self, room: AreaRoom) -> RoomData:

@@ -25,9 +25,9 @@ def room_device(room: AreaRoom) -> DeviceInfo:
     return _device(room.id, room.name, MODEL_ROOM)
 
 
-def member_device(member: Member) -> DeviceInfo:
+def member_device(key: str, member: Member) -> DeviceInfo:
     """Describe a member."""
-    return _device(member.id, member.name, MODEL_MEMBER)
+    return _device(key, member.name, MODEL_MEMBER)
 
 
 @callback
@@ -40,7 +40,7 @@ def async_update_devices(home: LiveHome) -> None:
             # Not before the entities exist: their ids would name the room twice.
             area_id = device.area_id or (room.area_id if room.area else None)
             registry.async_update_device(device.id, name=room.name, area_id=area_id)
-        elif member := home.members.get(identifier):
+        elif member := home.member_inputs.by_device_key.get(identifier):
             registry.async_update_device(device.id, name=member.name)
         elif device.model == MODEL_MEMBER:
             registry.async_remove_device(device.id)

@@ -54,6 +54,7 @@ class SpeechEvent(RoomEntity, EventEntity):
                 report.verdict.speaker_class,
                 {
                     **{name: getattr(report.verdict, name) for name in VERDICT_ATTRIBUTES},
+                    "person": report.person,
                     "accepted": report.accepted,
                     "command": report.satellite_id is not None,
                     "satellite_id": report.satellite_id,

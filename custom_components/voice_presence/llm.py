@@ -1,4 +1,4 @@
-"""A tool that tells conversation agents who is speaking, as far as the user has exposed that."""
+"""Tells conversation agents who is speaking, as far as the user has exposed that."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from homeassistant.components.llm import LLMTools
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import llm
 
+from .assist.briefing import briefing
 from .assist.exposure import ExposedHome
 from .const import DOMAIN
 from .coordinator import loaded_home
@@ -38,7 +39,7 @@ class GetSpeakersTool(llm.Tool):
 def async_get_tools(
     hass: HomeAssistant, llm_context: llm.LLMContext, api_id: str
 ) -> LLMTools | None:
-    """Offer the tool to Assist."""
+    """Offer the tool to Assist, and say who is speaking."""
     if api_id != llm.LLM_API_ASSIST or not hass.config_entries.async_loaded_entries(DOMAIN):
         return None
-    return LLMTools(tools=[GetSpeakersTool()])
+    return LLMTools([GetSpeakersTool()], briefing(loaded_home(hass), llm_context.assistant))

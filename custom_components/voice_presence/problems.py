@@ -14,10 +14,12 @@ from .assist.pipelines import (
     async_usable_wrappers,
     async_wake_word_engine,
 )
+from .orphans import orphaned_automations
 from .rooms.equipment import async_equipment_by_area
 from .rooms.home import LiveHome
 from .rooms.room import AreaRoom, can_ever_listen
 from .rooms.sources import is_on_loopback
+from .texts import escape_markdown
 
 OUTAGE: Final = timedelta(minutes=2)
 PIPELINE_NOT_WRAPPED: Final = "pipeline_not_wrapped"
@@ -61,6 +63,9 @@ def find_problems(home: LiveHome) -> Iterator[Problem]:
     rooms = home.rooms.values()
     yield from _addon_problems(home)
     yield from _pipeline_problems(home)
+    if names := orphaned_automations(home):
+        listing = "\n".join(f"- {escape_markdown(name)}" for name in names)
+        yield Problem("automation_without_member", "", {"automations": listing})
     if not rooms:
         yield Problem("no_rooms")
     for room in rooms:

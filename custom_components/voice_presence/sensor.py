@@ -13,7 +13,7 @@ from homeassistant.const import ATTR_AREA_ID, PERCENTAGE, EntityCategory, UnitOf
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .addon.messages import SPEAKER_CLASSES, Member, Verdict
+from .addon.messages import SPEAKER_CLASSES, Verdict
 from .const import KEY_MEMBER_ROOM
 from .coordinator import Explanation, MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import member_device
@@ -77,10 +77,10 @@ async def async_setup_entry(
     @callback
     def add_members() -> None:
         members = coordinator.data.set_up.members
-        new = [member for member in members if member.id not in known]
+        new = [MemberRoomSensor(coordinator, key) for key in members if key not in known]
         known.clear()
-        known.update(member.id for member in members)
-        async_add_entities([MemberRoomSensor(coordinator, member) for member in new])
+        known.update(members)
+        async_add_entities(new)
 
     add_members()
     coordinator.async_on_set_up_change(add_members)
@@ -136,15 +136,15 @@ class VerdictSensor(RoomEntity, SensorEntity):
 class MemberRoomSensor(VoicePresenceEntity, ExplainedEntity, SensorEntity):
     """The room in which a member is present."""
 
-    def __init__(self, coordinator: VoicePresenceCoordinator, member: Member) -> None:
-        super().__init__(coordinator, member.id, MEMBER_ROOM)
-        self._member_id = member.id
-        self._attr_device_info = member_device(member)
+    def __init__(self, coordinator: VoicePresenceCoordinator, key: str) -> None:
+        super().__init__(coordinator, key, MEMBER_ROOM)
+        self._key = key
+        self._attr_device_info = member_device(key, coordinator.data.members[key].member)
 
     @property
     def _data(self) -> MemberData | None:
         # A forgotten member's entity outlives them for a moment.
-        return self.coordinator.data.members.get(self._member_id)
+        return self.coordinator.data.members.get(self._key)
 
     @property
     def native_value(self) -> str | None:
@@ -153,9 +153,10 @@ class MemberRoomSensor(VoicePresenceEntity, ExplainedEntity, SensorEntity):
 
     @property
     def extra_state_attributes(self) -> dict[str, Any]:
-        """Return the room's area, and why the member is there."""
+        """Return the room's area, the member's person, and why the member is there."""
         area_id = self._data.area_id if self._data else None
-        return {ATTR_AREA_ID: area_id, **super().extra_state_attributes}
+        person = self._data.member.person if self._data else None
+        return {ATTR_AREA_ID: area_id, "person": person, **super().extra_state_attributes}
 
     @property
     def _explanation(self) -> Explanation | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Final
-from unicodedata import normalize
 
 import probatio
 from homeassistant.const import CONF_FILENAME, CONF_NAME
@@ -23,7 +22,7 @@ from .assist.command import async_describe_speaker
 from .const import DOMAIN
 from .coordinator import loaded_home
 from .rooms.room import AreaRoom
-from .texts import refusal
+from .texts import name_key, refusal, translated
 
 type Response = dict[str, Any]
 type Handler = Callable[[ServiceCall], Coroutine[Any, Any, Response]]
@@ -51,20 +50,18 @@ NEW_SAMPLES = {
 }
 
 
-def _key(name: str) -> str:
-    return normalize("NFKC", name).strip().casefold()
-
-
 def _room(call: ServiceCall) -> AreaRoom:
-    wanted = _key(call.data[ROOM])
+    wanted = name_key(call.data[ROOM])
     for room in loaded_home(call.hass).rooms.values():
-        if wanted in (room.area_id, _key(room.name)):
+        if wanted in (room.area_id, name_key(room.name)):
             return room
     raise refusal("unknown_room", room=call.data[ROOM])
 
 
 def _require_one(call: ServiceCall, first: str, second: str) -> None:
     if (first in call.data) == (second in call.data):
+        fields = f"services.{call.service}.fields"
+        first, second = (translated(call.hass, f"{fields}.{key}.name") for key in (first, second))
         raise refusal("one_of", first=first, second=second)
 
 
@@ -116,13 +113,12 @@ async def _clear_room(call: ServiceCall) -> Response:
 
 
 async def _place_member(call: ServiceCall) -> Response:
-    home, wanted = loaded_home(call.hass), _key(call.data[CONF_NAME])
+    home = loaded_home(call.hass)
     room = _room(call) if ROOM in call.data else None
-    for member in home.members.values():
-        if wanted in (_key(member.name), member.person):
-            home.async_place_member(member, room)
-            return {"member": member.name, ROOM: room.name if room else None}
-    raise refusal("unknown_member", name=call.data[CONF_NAME])
+    if (member := home.member_inputs.find(call.data[CONF_NAME])) is None:
+        raise refusal("unknown_member", name=call.data[CONF_NAME])
+    home.async_place_member(member, room)
+    return {"member": member.name, ROOM: room.name if room else None}
 
 
 async def _classify(call: ServiceCall) -> Response:

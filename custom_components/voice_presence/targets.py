@@ -1,26 +1,83 @@
 """What triggers and conditions share: choosing our entities, and choosing members."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import probatio
+from homeassistant.const import ATTR_DEVICE_ID, ATTR_ENTITY_ID, CONF_OPTIONS, CONF_TARGET
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.typing import ConfigType
 
-from .const import DOMAIN
+from .const import CONF_MEMBER, CONF_PERSON, DOMAIN, MODEL_MEMBER
+from .coordinator import loaded_home
+from .texts import name_key
 
-MEMBERS = probatio.All(cv.ensure_list, [cv.string])
+MEMBER_OPTIONS = {
+    probatio.Optional(CONF_MEMBER): probatio.All(cv.ensure_list, [cv.string]),
+    probatio.Optional(CONF_PERSON): cv.entities_domain(CONF_PERSON),
+}
 
 
 def entities_with_key(hass: HomeAssistant, entity_ids: Iterable[str], key: str) -> set[str]:
-    """Return those of a target's entities that are our own of one kind."""
-    entries = map(er.async_get(hass).async_get, entity_ids)
-    return {e.entity_id for e in entries if e and (e.platform, e.translation_key) == (DOMAIN, key)}
+    """Return our entities of one kind, on each device that has one of a target's entities."""
+    registry = er.async_get(hass)
+    entries = map(registry.async_get, entity_ids)
+    devices = {e.device_id for e in entries if e and e.platform == DOMAIN and e.device_id}
+    return {
+        entry.entity_id
+        for device_id in devices
+        for entry in er.async_entries_for_device(registry, device_id)
+        if (entry.platform, entry.translation_key) == (DOMAIN, key)
+    }
 
 
-def is_member(hass: HomeAssistant, name: str | None, members: Iterable[str]) -> bool:
-    """Return whether a name is among members, each given by name or by device id."""
-    devices = dr.async_get(hass)
-    names = (device.name if (device := devices.async_get(m)) else m for m in members)
-    return name is not None and name.casefold() in {n.casefold() for n in names if n}
+def check_target(hass: HomeAssistant, config: ConfigType, key: str) -> ConfigType:
+    """Refuse a target that names an entity for which a trigger or condition could never apply."""
+    entity_ids = config[CONF_TARGET].get(ATTR_ENTITY_ID)
+    for entity_id in entity_ids if isinstance(entity_ids, list) else ():
+        entry = er.async_get(hass).async_get(entity_id)
+        if entry and not entities_with_key(hass, [entity_id], key):
+            raise probatio.Invalid(f"{entity_id} is not of a Voice Presence room with {key}")
+    return config
+
+
+def chosen_members(options: Mapping[str, Any]) -> list[str]:
+    """Return the names, device ids and persons that a trigger's or condition's options give."""
+    return [*cv.ensure_list(options.get(CONF_MEMBER)), *cv.ensure_list(options.get(CONF_PERSON))]
+
+
+def member_name(hass: HomeAssistant, reference: str) -> str:
+    """Return the present name of the member with this device, person, name or former name."""
+    if device := dr.async_get(hass).async_get(reference):
+        return device.name or reference
+    if hass.config_entries.async_loaded_entries(DOMAIN) and (
+        member := loaded_home(hass).member_inputs.find(reference)
+    ):
+        return member.name
+    return reference
+
+
+def is_member(hass: HomeAssistant, name: str | None, references: Iterable[str]) -> bool:
+    """Return whether a verdict's name is that of one of the chosen members."""
+    return name is not None and name_key(name) in {
+        name_key(member_name(hass, reference)) for reference in references
+    }
+
+
+def with_member_devices(hass: HomeAssistant, config: ConfigType) -> ConfigType:
+    """Add the chosen members to the target, which is how a device's page finds its automations."""
+    references = chosen_members(config[CONF_OPTIONS])
+    device_ids = [
+        device.id
+        for entry in hass.config_entries.async_entries(DOMAIN)
+        for device in dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
+        if device.model == MODEL_MEMBER and is_member(hass, device.name, references)
+    ]
+    if not device_ids:
+        return config
+    target = config.get(CONF_TARGET, {})
+    device_ids += [key for key in cv.ensure_list(target.get(ATTR_DEVICE_ID)) if key != "none"]
+    return {**config, CONF_TARGET: {**target, ATTR_DEVICE_ID: sorted(set(device_ids))}}

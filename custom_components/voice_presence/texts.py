@@ -1,5 +1,7 @@
 """Errors and messages in the user's language."""
 
+from unicodedata import normalize
+
 from homeassistant.components import persistent_notification
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
@@ -43,3 +45,8 @@ def async_notify(
 def escape_markdown(plain: str) -> str:
     """Return Markdown that shows a user's text as it is."""
     return "".join(f"\\{c}" if c in "\\`*_[]<>!#&~|" else c for c in plain)
+
+
+def name_key(name: str) -> str:
+    """Return what names have in common that differ only in case, Unicode form or spacing."""
+    return " ".join(normalize("NFKC", name).casefold().split())

@@ -15,6 +15,22 @@
       default: "00:00:00"
       selector:
         duration:
+    include_current:
+      selector:
+        boolean:
+
+sentence:
+  fields:
+    command:
+      required: true
+      selector:
+        text:
+          multiple: true
+    reply: &reply
+      required: true
+      selector:
+        text:
+    failure_reply: *reply
 
 speech_heard:
   target:
@@ -35,6 +51,12 @@ speech_heard:
           filter:
             integration: voice_presence
             model: Member
+    person:
+      selector:
+        entity:
+          multiple: true
+          filter:
+            domain: person
     include_background:
       required: true
       default: false

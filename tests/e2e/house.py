@@ -22,7 +22,6 @@ from tests.corpus import voice
 DOMAIN = "voice_presence"
 AREAS = {"kitchen": "Kitchen", "playroom": "Playroom"}
 FAMILY = {"man": ("Ben", "male"), "woman": ("Ana", "female"), "child": ("Zoë", "child")}
-BLUEPRINTS = Path(__file__).parents[2] / "blueprints"
 
 
 @dataclass
@@ -78,7 +77,6 @@ class House:
         assert [state.state for state in self.hass.states.async_all("automation")] == ["on"]
 
     async def use_blueprint(self, name, **inputs):
-        shutil.copytree(BLUEPRINTS, self.hass.config.path("blueprints"))
         blueprint = {"path": f"{DOMAIN}/{name}.yaml", "input": inputs}
         await self.add_automation({"use_blueprint": blueprint})
 

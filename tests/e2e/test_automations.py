@@ -12,13 +12,13 @@ from homeassistant.components import conversation
 from homeassistant.core import Context
 from pytest_homeassistant_custom_component.common import async_mock_service
 
-from harness.waiting import until
 from tests.clear_speech import clip
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 
 OBEYED = "Done."
 REFUSED = "Sorry, an adult has to ask for that."
+NOT_RECOGNISED = "Sorry, I did not recognise your voice. Please try again, in a whole sentence."
 
 
 @pytest.fixture
@@ -56,8 +56,10 @@ async def test_adults_only(house, both_at_once):
 
     typed = await conversation.async_converse(house.hass, "turn on the console", None, Context())
     assert typed.response.speech["plain"]["speech"] == REFUSED
-    for other in (clip("child"), clip("sibling"), both_at_once, clip("man")):
-        assert await house.command("kitchen", other) == REFUSED, other
+    for child in (clip("child"), clip("sibling")):
+        assert await house.command("kitchen", child) == REFUSED, child
+    assert await house.command("kitchen", both_at_once) in (REFUSED, NOT_RECOGNISED)
+    assert await house.command("kitchen", clip("man")) == NOT_RECOGNISED
 
     for satellite in house.satellites.values():
         await satellite.wake()
@@ -68,7 +70,7 @@ async def test_adults_only(house, both_at_once):
     assert replies == [REFUSED, OBEYED]
 
     await house.hass.async_add_executor_job(house.addon.stop)
-    assert await house.command("playroom", clip("woman")) == REFUSED
+    assert "is not running" in await house.command("playroom", clip("woman"))
     assert len(console) == 2
 
 
@@ -162,11 +164,12 @@ async def test_a_family_that_leaves_together_is_no_child_alone(house):
     await house.command("playroom", clip("child"))
 
     house.set_motion("playroom", "off")
-    [automation] = house.hass.states.async_entity_ids("automation")
-    await until(lambda: house.hass.states.get(automation).attributes["current"] or also)
+    await house.until("binary_sensor.playroom_occupancy", "off")
+    assert house.state("binary_sensor.playroom_only_children_heard") == "off"
     assert not also
 
     house.set_motion("playroom", "on")
+    await house.command("playroom", clip("child", 1))
     await house.until_true(lambda: also)
 
 

@@ -212,7 +212,7 @@ async def test_mistakes_are_named(home, tmp_path):
     zoe = {"name": "Zoë", "speaker_class": "child"}
     remote = {"media_content_id": "media-source://unknown/a", "media_content_type": "audio/ogg"}
     for action, data, message in [
-        ("enroll", zoe, "either room or media"),
+        ("enroll", zoe, "either Room or Recordings"),
         ("enroll", {"room": "den"}, "a name or a person"),
         ("enroll", {"room": "den", "person": "person.nobody"}, "person.nobody does not exist"),
         ("enroll", {**zoe, "room": "attic"}, "attic is not a Voice Presence room"),
@@ -222,7 +222,7 @@ async def test_mistakes_are_named(home, tmp_path):
         ("enroll", {**zoe, "media": media_item("gone.wav")}, "Could not read .*gone.wav"),
         ("classify", {"media": media_item("long.wav")}, "more than 64 MiB"),
         ("classify", {"media": remote}, "Could not read media-source://unknown/a"),
-        ("correct", {"name": "Zoë"}, "either room or utterance_id"),
+        ("correct", {"name": "Zoë"}, "either Room or Utterance ID"),
         ("forget", {"name": "Nobody"}, "refused: .*Nobody"),
         ("export_household", {"filename": "../secrets.yaml"}, "not a plain file name"),
         ("import_household", {"filename": ".."}, "not a plain file name"),

@@ -100,14 +100,28 @@ def async_running_command() -> Command | None:
 
 
 @callback
+def async_why_unknown() -> str:
+    """Return why the caller has no verdict."""
+    command = _command.get()
+    if command and command.run and not command.run.done():
+        if not command.home.is_listening(command.room, command.satellite_id):
+            return "not_listening"
+        if not command.home.link.connected:
+            return "addon_down"
+    return "no_verdict" if async_running_command() else "no_spoken_command"
+
+
+@callback
 def async_describe_speaker() -> dict[str, Any]:
-    """Return who spoke the running command. Every field is None where that is not known."""
+    """Return who spoke the running command. A field is None where that is not known."""
     command = async_running_command()
     verdict = command and command.verdict
     return {
         "speaker_class": verdict and verdict.speaker_class,
         "age_group": verdict and verdict.age_group,
         "member": verdict and verdict.member,
+        "person": command and verdict and command.home.member_inputs.person_of(verdict),
         "confidence": verdict and verdict.confidence,
         "area_id": command and command.room and command.room.area_id,
+        "unknown_reason": None if verdict else async_why_unknown(),
     }

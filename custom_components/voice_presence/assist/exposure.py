@@ -23,7 +23,7 @@ class ExposedHome:
         """Return who spoke the running command. The name and the area may be withheld."""
         speaker, command = async_describe_speaker(), async_running_command()
         if command and command.verdict and not self._may_name(command.verdict.member_id):
-            speaker["member"] = None
+            speaker["member"] = speaker["person"] = None
         if command and command.room and not self._facts(command.room):
             speaker["area_id"] = None
         return speaker
@@ -55,8 +55,8 @@ class ExposedHome:
         return facts
 
     def _may_name(self, member_id: str | None) -> bool:
-        member = self._home.members.get(member_id or "")
-        return member is not None and self._is_exposed(Platform.SENSOR, member.id, KEY_MEMBER_ROOM)
+        key = self._home.member_inputs.directory.device_keys.get(member_id or "")
+        return key is not None and self._is_exposed(Platform.SENSOR, key, KEY_MEMBER_ROOM)
 
     def _is_exposed(self, domain: Platform, owner_id: str, key: str) -> bool:
         hass = self._home.hass

@@ -61,7 +61,9 @@ class RoomCameras:
                 self._addresses[entity_id] = address
                 self._on_change()
 
-        self._entry.async_create_background_task(self._hass, ask(), f"ask {entity_id}")
+        self._entry.async_create_background_task(
+            self._hass, ask(), f"ask {entity_id}", eager_start=False
+        )
 
 
 async def _async_address(hass: HomeAssistant, entity_id: str) -> SourceAddress:

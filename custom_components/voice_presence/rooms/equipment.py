@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -155,15 +156,8 @@ def async_track_registries(hass: HomeAssistant, on_change: Callable[[], None]) -
     def changed(_: Event[Any]) -> None:
         on_change()
 
-    stops = [
-        hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed, is_equipment),
-        hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed, has_moved),
-        hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed),
-    ]
-
-    @callback
-    def stop() -> None:
-        while stops:
-            stops.pop()()
-
-    return stop
+    stops = ExitStack()
+    stops.callback(hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed, is_equipment))
+    stops.callback(hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, changed, has_moved))
+    stops.callback(hass.bus.async_listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed))
+    return stops.close

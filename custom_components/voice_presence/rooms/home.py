@@ -70,8 +70,7 @@ class LiveHome:
             for key, subentry in entry.subentries.items()
             if subentry.subentry_type == SUBENTRY_ROOM
         }
-        self.member_inputs = MemberInputs(hass, entry, self.rooms, self._async_read_members)
-        self.member_inputs.async_follow(map(Member.from_dict, stored.get("members", ())))
+        self.member_inputs = MemberInputs(hass, entry, self.rooms, stored, self._async_read_members)
         self.permission = Permission.from_dict(stored)
         self.source_health: Sequence[SourceHealth] = []
         self.household_problems: Sequence[str] = []
@@ -147,7 +146,10 @@ class LiveHome:
             # Apart, so that the Speech event fires after the sensors have changed.
             accepted = outcome is Outcome.ACCEPTED
             room.report = SpeechReport(
-                verdict=verdict, accepted=accepted, satellite_id=satellite_id
+                verdict=verdict,
+                person=self.member_inputs.person_of(verdict),
+                accepted=accepted,
+                satellite_id=satellite_id,
             )
             self._on_change()
         return outcome
@@ -228,8 +230,8 @@ class LiveHome:
             room.inputs.async_follow(by_area)
             room.async_follow_area_name()
         self._async_find_satellites(by_area)
-        self._async_read_inputs(*self.rooms.values())
         self._async_set_members(self.members.values())
+        self._async_read_inputs(*self.rooms.values())
 
     @callback
     def _async_find_satellites(self, by_area: EquipmentByArea) -> None:
@@ -327,5 +329,5 @@ class LiveHome:
             **asdict(self.permission),
             "home": self.presence.to_dict(_now()),
             "rooms": {room.id: room.to_dict() for room in self.rooms.values()},
-            "members": [member.to_dict() for member in self.members.values()],
+            **self.member_inputs.to_dict(),
         }

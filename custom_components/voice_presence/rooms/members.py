@@ -1,7 +1,7 @@
 """The members of the household, and what Home Assistant knows of where they are."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
@@ -12,6 +12,8 @@ from homeassistant.helpers.event import async_track_state_change_event
 from ..addon.messages import CHILD, Member, Verdict
 from ..const import CONF_AREA_SENSORS
 from ..presence import Resident
+from ..texts import name_key
+from .directory import MemberDirectory
 from .equipment import async_entity_ids
 from .room import AreaRoom
 
@@ -24,13 +26,17 @@ class MemberInputs:
         hass: HomeAssistant,
         entry: ConfigEntry,
         rooms: Mapping[str, AreaRoom],
+        stored: Mapping[str, Any],
         on_change: Callable[[], None],
     ) -> None:
         self._hass = hass
         self._references: Mapping[str, str] = entry.options.get(CONF_AREA_SENSORS, {})
         self._rooms = rooms
         self._on_change = on_change
-        self.members: Mapping[str, Member] = {}
+        self.members: Mapping[str, Member] = {
+            data["id"]: Member.from_dict(data) for data in stored.get("members", ())
+        }
+        self.directory = MemberDirectory(**stored.get("directory", {}))
         self._area_sensors: dict[str, str] = {}
         self._residents: dict[str, Resident] = {}
         self._stop_tracking: CALLBACK_TYPE | None = None
@@ -39,7 +45,8 @@ class MemberInputs:
     def async_follow(self, members: Iterable[Member]) -> None:
         """Follow these members from now on."""
         self.async_stop()
-        self.members = {member.id: member for member in members}
+        old, self.members = self.members, {member.id: member for member in members}
+        self.directory.update(old, self.members)
         self._area_sensors = {
             member_id: entity_id
             for member_id in self.members.keys() & self._references.keys()
@@ -62,6 +69,28 @@ class MemberInputs:
     def residents(self) -> Mapping[str, Resident]:
         """Return each member as the rules of presence see them."""
         return self._residents
+
+    @property
+    def by_device_key(self) -> dict[str, Member]:
+        """Return the members by what identifies their devices and entities."""
+        return {self.directory.device_keys[key]: member for key, member in self.members.items()}
+
+    def find(self, reference: str) -> Member | None:
+        """Return the member who has this name or person, or else who last had the name."""
+        name = name_key(reference)
+        for member in self.members.values():
+            if name in (name_key(member.name), member.person):
+                return member
+        return self.members.get(self.directory.former_names.get(name, ""))
+
+    def person_of(self, verdict: Verdict) -> str | None:
+        """Return the person to whom a verdict's member is linked."""
+        return member.person if (member := self.members.get(verdict.member_id or "")) else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what a restart keeps."""
+        members = [member.to_dict() for member in self.members.values()]
+        return {"members": members, "directory": asdict(self.directory)}
 
     def identify(self, verdict: Verdict) -> Verdict:
         """Return a verdict with its member's id, which an add-on before 0.2.0 does not send."""
@@ -109,4 +138,4 @@ class MemberInputs:
 
 
 def _key(name: str) -> str:
-    return name.casefold().replace("_", "").replace(" ", "")
+    return name_key(name).replace("_", "").replace(" ", "")

@@ -20,6 +20,7 @@ class SpeechReport:
     """A verdict, and what the room made of it. Each one is one Speech event."""
 
     verdict: Verdict
+    person: str | None
     accepted: bool
     satellite_id: str | None
 

@@ -4,7 +4,6 @@ blueprint:
     One sentence plays different music for each member of the household. Anybody else gets the music
     for a man, a woman or a child. Choose a player with each piece of music to browse its library.
   domain: automation
-  source_url: https://github.com/OWNER/voice-presence/blob/main/blueprints/automation/voice_presence/play_my_music.yaml
   homeassistant:
     min_version: 2026.10.0
   input:
@@ -74,12 +73,20 @@ blueprint:
       default: Sorry, I do not know which music is yours.
       selector:
         text:
+    failure_reply:
+      name: Reply when it does not work
+      default: Sorry, that did not work.
+      selector:
+        text:
 
 mode: parallel
 
 triggers:
-  - trigger: conversation
-    command: !input sentences
+  - trigger: voice_presence.sentence
+    options:
+      command: !input sentences
+      reply: !input reply
+      failure_reply: !input failure_reply
 
 variables:
   favourites: !input favourites

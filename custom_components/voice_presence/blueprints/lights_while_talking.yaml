@@ -4,7 +4,6 @@ blueprint:
     Turns lights on when a room becomes occupied, and off when it has been both still and silent for
     a while. The room's settings in Voice Presence say how long that is.
   domain: automation
-  source_url: https://github.com/OWNER/voice-presence/blob/main/blueprints/automation/voice_presence/lights_while_talking.yaml
   homeassistant:
     min_version: 2026.10.0
   input:

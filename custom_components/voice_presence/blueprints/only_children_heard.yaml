@@ -4,7 +4,6 @@ blueprint:
     Sends a notification when a child, and no adult, has been heard in an occupied room for some
     minutes. Somebody who says nothing is not noticed, adult or child.
   domain: automation
-  source_url: https://github.com/OWNER/voice-presence/blob/main/blueprints/automation/voice_presence/only_children_heard.yaml
   homeassistant:
     min_version: 2026.10.0
   input:
@@ -45,6 +44,7 @@ triggers:
     target:
       device_id: !input room
     options:
+      include_current: true
       for:
         minutes: !input minutes
 

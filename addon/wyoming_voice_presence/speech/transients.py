@@ -15,6 +15,8 @@ VOWEL_FADE_DB = 1.0
 """Somewhere a vowel rises or holds its level. What was struck may ring, but only dies away."""
 HEADROOM_DB = 12.0
 """Speech seldom peaks this far above its loudest vowel, even in a plosive."""
+HARMLESS_DB = 18.0
+"""A peak this near the median level hides nothing: pitch and speech are sought further down."""
 REMAINDER_DB = -10.0
 """What is left of a transient, relative to the loudest vowel."""
 _NEAR_FRAMES = 15
@@ -29,6 +31,9 @@ def without_transients(samples: Samples, active: Mask) -> tuple[Samples, Floats]
     level_db = decibels(np.einsum("fs,fs->f", frames, frames))
     gain_db = np.zeros_like(level_db)
     peak = int(level_db.argmax())
+    active_db = np.sort(level_db[active])
+    if level_db[peak] < active_db[len(active_db) // 2] + HARMLESS_DB:
+        return samples, gain_db
     # The peak is nearly always in a vowel, and then the rest needs no pitch.
     for start, end in ((max(0, peak - _NEAR_FRAMES), peak + _NEAR_FRAMES), (0, len(level_db))):
         sound = samples[start * HOP : end * HOP]

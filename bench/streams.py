@@ -9,7 +9,7 @@ from wyoming.ping import Ping
 
 from harness.addon import AddonProcess
 from harness.client import at_once, connected, enroll, in_real_time, stream
-from harness.sounds import repeated
+from harness.sounds import repeated, seconds_of
 from harness.usage import memory_mb, processor_seconds
 from wyoming_voice_presence.audio import Samples
 from wyoming_voice_presence.audio.pcm import to_pcm16
@@ -20,7 +20,8 @@ from .table import Row
 
 QUIET_SECONDS = 15
 BUSY_SECONDS = 24
-TARGET_QUIET_SHARE = 0.003
+SETTLING_SECONDS = 1
+TARGET_QUIET_SHARE = 0.002
 TARGET_PEAK_MB = 180
 
 
@@ -88,11 +89,11 @@ async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
     audio = {f"Room {n}": in_real_time(to_pcm16(room)) for n, room in enumerate(rooms)}
     async with connected(addon) as control:
         await control.configure(Configure(rooms=[Room(id=name, name=name) for name in audio]))
-        began, before = time.monotonic(), processor_seconds(addon.pid)
-        verdicts = await asyncio.gather(
-            *(stream(addon, "overheard", name, chunks) for name, chunks in audio.items())
+        streams = (stream(addon, "overheard", name, chunks) for name, chunks in audio.items())
+        seconds = seconds_of(rooms[:1]) - 2 * SETTLING_SECONDS
+        share, verdicts = await asyncio.gather(
+            _core_share(addon, seconds), asyncio.gather(*streams)
         )
-        share = (processor_seconds(addon.pid) - before) / (time.monotonic() - began)
         control.link.push(Ping().event())
         dropped: dict[str, float] = {}
         while (event := await control.receive()).type != "pong":
@@ -101,3 +102,11 @@ async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
                 dropped |= {source.id: source.dropped_seconds for source in sources}
     assert dropped.keys() >= audio.keys()
     return _Run(share, [verdict for room in verdicts for verdict in room], sum(dropped.values()))
+
+
+async def _core_share(addon: AddonProcess, seconds: float) -> float:
+    """Return what the add-on takes while streams run, without connecting and hanging up."""
+    await asyncio.sleep(SETTLING_SECONDS)
+    began, before = time.monotonic(), processor_seconds(addon.pid)
+    await asyncio.sleep(seconds)
+    return (processor_seconds(addon.pid) - before) / (time.monotonic() - began)

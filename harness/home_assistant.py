@@ -19,10 +19,11 @@ from .processes import ServerProcess, free_port
 from .waiting import until
 
 USERNAME = "demo"
+_INTEGRATION = "custom_components/voice_presence"
 
 
 class HomeAssistant(ServerProcess):
-    """One instance, with the integration and the blueprints in place but not set up."""
+    """One instance, with the integration in place but not set up."""
 
     name = "Home Assistant"
 
@@ -38,8 +39,7 @@ class HomeAssistant(ServerProcess):
         super().__init__([sys.executable, "-Pm", "homeassistant", *options])
 
         shutil.copytree(Path(__file__).with_name("config"), self._config)
-        for name in ("custom_components/voice_presence", "blueprints"):
-            shutil.copytree(REPOSITORY / name, self._config / name)
+        shutil.copytree(REPOSITORY / _INTEGRATION, self._config / _INTEGRATION)
         # A `server_host` in YAML would be reverted after five minutes.
         self._store("http", 1, {"server_host": [HOST], "server_port": self.port})
         # Carrying out `core_config` would add integrations that use the internet.

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from harness.client import enroll
 from harness.house import AREAS, RunningHouse, running_house
 from harness.sounds import COMMAND_SECONDS, write_wav
 from harness.waiting import until
-from wyoming_voice_presence.audio import Samples
 
 from . import slowed
 from .rig import Rig, on_one_core
@@ -32,7 +32,11 @@ TARGET_SHARE_IN_TIME = 0.95
 async def measure(rig: Rig) -> AsyncIterator[Row]:
     """Time from a satellite's last audio to the change of the room's Speech event."""
     clips = {name: rig.sounds.commands(COMMANDS, quiet_seconds=s) for name, s in ENDINGS.items()}
-    reference = rig.time_resemblyzer([clip for each in clips.values() for clip in each]).seconds
+    files = {
+        name: [write_wav(rig.folder / f"{name} {n}.wav", [clip]) for n, clip in enumerate(each)]
+        for name, each in clips.items()
+    }
+    reference = rig.time_resemblyzer([*chain(*files.values())], decoded=True).seconds
     theirs_ms = dict(
         zip(clips, 1000 * np.median(np.reshape(reference, (-1, COMMANDS)), axis=1), strict=True)
     )
@@ -44,10 +48,8 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
             for person in rig.sounds.people[:4]:
                 await enroll(addon, person[:5])
             await house.add_voice_presence()
-            for name, commands in clips.items():
-                median_ms, late_ms = 1000 * np.percentile(
-                    await _give(rig, house, commands), [50, 95]
-                )
+            for name, commands in files.items():
+                median_ms, late_ms = 1000 * np.percentile(await _give(house, commands), [50, 95])
                 yield Row(
                     f"A 3 s command that {name}, to its verdict in Home Assistant",
                     f"{late_ms:.1f} ms at the 95th percentile, median {median_ms:.1f} ms",
@@ -58,8 +60,8 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
         addon.use_entry_point(cli("serve", module=slowed.__name__))
         async with on_one_core(addon):
             await until(partial(_is_available, house), what="Home Assistant to reconnect")
-            for name, commands in clips.items():
-                delays = np.array(await _give(rig, house, commands))
+            for name, commands in files.items():
+                delays = np.array(await _give(house, commands))
                 share = float(np.mean(delays <= VERDICT_WAIT_SECONDS))
                 yield Row(
                     f"The classifier slowed {slowed.FACTOR}x, a command that {name}",
@@ -73,9 +75,9 @@ async def _is_available(house: RunningHouse) -> bool:
     return (await house.hass.states())["event.kitchen_speech"] != "unavailable"
 
 
-async def _give(rig: Rig, house: RunningHouse, commands: Sequence[Samples]) -> list[float]:
+async def _give(house: RunningHouse, commands: Sequence[Path]) -> list[float]:
     """Return each command's delay. The satellites overlap, and their commands end in turn."""
-    files = (write_wav(rig.folder / f"{n}.wav", [clip]) for n, clip in enumerate(commands))
+    files = iter(commands)
     turns = (_take_turns(house, area, turn, files) for turn, area in enumerate(AREAS))
     return [delay for delays in await asyncio.gather(*turns) for delay in delays]
 

@@ -1,40 +1,45 @@
-"""The engines and Resemblyzer, from decoded audio to a verdict or a voice print."""
+"""`voice-presence classify` beside Resemblyzer. Both open the files, and start-up is left out."""
 
-from collections.abc import AsyncIterator
-from functools import partial
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
 
-from harness.sounds import seconds_of
-from wyoming_voice_presence.audio import Samples
-from wyoming_voice_presence.classify.engines import Engine, load_engine
-from wyoming_voice_presence.classify.verdict import Verdict
+from harness.sounds import seconds_of, write_wav
 
+from .files import classify
 from .rig import Rig
 from .table import Row
-from .timing import time_each
+from .timing import ROUNDS
 
-TARGET_RATIOS = {"fused": 2.5, "two_step": 10}
+FILES = 305
+FILE_SECONDS = (4, 6)
+TARGET_RATIOS = {"fused": 3, "two_step": 7}
 
 
 async def measure(rig: Rig) -> AsyncIterator[Row]:
-    """Time short clips and a long one."""
-    speech = rig.sounds.speech
-    inputs = {
-        f"{len(speech)} clips of {seconds_of(speech) / len(speech):.1f} s": speech,
-        "one clip of 2 min": [rig.sounds.talk(120)],
+    """Time short recordings as WAV and as Opus files."""
+    clips = rig.sounds.clips_of_length(FILES, *FILE_SECONDS)
+    speech = [clip.read() for clip in clips]
+    seconds = seconds_of(speech)
+    formats = {
+        "WAV": [write_wav(rig.folder / f"{n}.wav", [samples]) for n, samples in enumerate(speech)],
+        "Opus": [clip.path for clip in clips],
     }
-    for name, clips in inputs.items():
-        reference = rig.time_resemblyzer(clips)
-        theirs = seconds_of(clips) / sum(reference.seconds)
+    for kind, files in formats.items():
+        name = f"{len(files)} {kind} files of {seconds / len(files):.1f} s"
+        reference = rig.time_resemblyzer(files)
+        theirs = seconds / sum(reference.seconds)
         yield Row(f"Resemblyzer, {name}", f"{theirs:.0f}x real time, {reference.peak_mb:.0f} MB")
         for engine, target in TARGET_RATIOS.items():
-            ours = seconds_of(clips) / sum(time_each(partial(_verdict, load_engine(engine)), clips))
+            # The first file is given once more, so that its warm-up counts as start-up.
+            spent = _best(rig, engine, [files[0], *files]) - _best(rig, engine, files[:1])
+            ours = seconds / spent
             yield Row(
-                f"`{engine}`, {name}",
+                f"`classify` with `{engine}`, {name}",
                 f"{ours:.0f}x real time, {ours / theirs:.1f}x Resemblyzer",
                 f"{target:g}x Resemblyzer",
                 ours / theirs >= target,
             )
 
 
-def _verdict(engine: Engine, clip: Samples) -> Verdict:
-    return engine.decide(engine.analyse_recording([clip]))
+def _best(rig: Rig, engine: str, files: Sequence[Path]) -> float:
+    return min(classify(rig, f"--engine={engine}", *files).seconds for _ in range(ROUNDS))

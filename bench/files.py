@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.addon import cli
-from harness.sounds import seconds_of, write_wav
+from harness.sounds import write_wav
 
 from .rig import Rig
 from .table import Row
@@ -15,7 +15,9 @@ MEMORY_MARGIN = 1.1
 TIME_MARGIN = 1.2
 
 
-class _Cost(NamedTuple):
+class Cost(NamedTuple):
+    """A process's processor time and memory."""
+
     seconds: float
     peak_mb: float
 
@@ -26,13 +28,10 @@ class _Cost(NamedTuple):
 async def measure(rig: Rig) -> AsyncIterator[Row]:
     """Time files from three seconds to an hour."""
     sounds, minute = rig.sounds, rig.sounds.talk(60)
-    short = _classify(rig, write_wav(rig.folder / "short.wav", [sounds.talk(3)]))
+    short = classify(rig, write_wav(rig.folder / "short.wav", [sounds.talk(3)]))
     yield Row("`classify`, a 3 s WAV file", str(short))
-    many = _classify(rig, *(clip.path for clip in sounds.clips))
-    minutes = seconds_of(sounds.speech) / 60
-    yield Row(f"`classify`, {len(sounds.clips)} Opus files, {minutes:.0f} min in all", str(many))
     costs = {
-        count: _classify(rig, write_wav(rig.folder / "long.wav", [minute] * count))
+        count: classify(rig, write_wav(rig.folder / "long.wav", [minute] * count))
         for count in (1, 10, 60)
     }
     yield Row("`classify`, a 1 min WAV file", str(costs[1]))
@@ -48,11 +47,12 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     )
 
 
-def _classify(rig: Rig, *files: Path) -> _Cost:
+def classify(rig: Rig, *arguments: Path | str) -> Cost:
+    """Run the command, and return what it cost."""
     # GNU time, because a child of this large process would inherit its peak memory.
     report = rig.folder / "time.txt"
     timed = ["time", f"--output={report}", "--format=%U %S %M"]
     command = cli("classify", "--data-dir", rig.folder)
-    subprocess.run([*timed, *command, *files], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*timed, *command, *arguments], check=True, stdout=subprocess.DEVNULL)
     user, system, kibibytes = map(float, report.read_text().split())
-    return _Cost(user + system, kibibytes * 1024 / 1e6)
+    return Cost(user + system, kibibytes * 1024 / 1e6)

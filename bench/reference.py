@@ -1,10 +1,11 @@
-"""Time Resemblyzer on an .npz file of clips. This runs in Resemblyzer's own environment."""
+"""Time Resemblyzer on audio files. This runs in Resemblyzer's own environment."""
 
 import json
 import os
 import sys
+from typing import Any
 
-import numpy as np
+import librosa
 import torch
 from resemblyzer import VoiceEncoder, preprocess_wav
 
@@ -14,6 +15,8 @@ from .timing import time_each
 
 torch.set_num_threads(1)
 encoder = VoiceEncoder("cpu", verbose=False)
-clips = list(np.load(sys.argv[1]).values())
+clips: list[Any] = sys.argv[1:]
+if clips[0] == "--decoded":
+    clips = [librosa.load(file, sr=None)[0] for file in clips[1:]]
 seconds = time_each(lambda clip: encoder.embed_utterance(preprocess_wav(clip)), clips)
 print(json.dumps({"seconds": seconds, "peak_mb": memory_mb(os.getpid(), peak=True)}))

@@ -9,11 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from harness.addon import AddonProcess
 from harness.sounds import Sounds
-from wyoming_voice_presence.audio import Samples
 
 
 class Reference(NamedTuple):
@@ -31,11 +28,11 @@ class Rig:
     folder: Path
     reference_python: Path
 
-    def time_resemblyzer(self, clips: Sequence[Samples]) -> Reference:
-        """Make a voice print of each clip."""
-        np.savez(file := self.folder / "clips.npz", *clips)
+    def time_resemblyzer(self, files: Sequence[Path], *, decoded: bool = False) -> Reference:
+        """Make a voice print of each file. `decoded` leaves opening it out of the time."""
+        options = ["--decoded"] if decoded else []
         output = subprocess.check_output(
-            [self.reference_python, "-Wignore", "-mbench.reference", file]
+            [self.reference_python, "-Wignore", "-mbench.reference", *options, *files]
         )
         return Reference(**json.loads(output))
 

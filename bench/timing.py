@@ -1,4 +1,4 @@
-"""The one way in which the engines and Resemblyzer are timed. It needs only Python."""
+"""Time work within a process. It needs only Python."""
 
 import time
 from collections.abc import Callable, Sequence

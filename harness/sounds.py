@@ -57,6 +57,12 @@ class Sounds:
         clips = self._corpus.split("test").speech
         return clips[:: len(clips) // CLIPS][:CLIPS]
 
+    def clips_of_length(self, count: int, shortest: float, longest: float) -> list[LabelledClip]:
+        """Return clips of the test split, evenly spread, whose seconds lie in a range."""
+        clips = self._corpus.split("test").speech
+        clips = [clip for clip in clips if shortest <= float(clip.columns["seconds"]) <= longest]
+        return [clips[index * len(clips) // count] for index in range(count)]
+
     @cached_property
     def speech(self) -> list[Samples]:
         """Return those clips, decoded."""

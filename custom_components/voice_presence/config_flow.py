@@ -16,18 +16,38 @@ from homeassistant.config_entries import (
 )
 from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN
 from homeassistant.core import callback
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import selector
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
+from homeassistant.helpers.translation import async_load_integrations
 
 from .addon.client import CANNOT_CONNECT, INCOMPATIBLE, UNAUTHORIZED, AddonClient, AddonError
+from .addon.messages import Member
 from .assist.pipelines import async_use_wrappers
-from .const import CONF_AREA, CONF_USE_IN_ASSIST, DEFAULT_PORT, DOMAIN, NAME, SUBENTRY_ROOM
+from .const import (
+    CONF_AREA,
+    CONF_HOUSEHOLD_KNOWN,
+    CONF_USE_IN_ASSIST,
+    DEFAULT_PORT,
+    DOMAIN,
+    NAME,
+    SUBENTRY_ROOM,
+)
+from .household_form import (
+    CONF_HOUSEHOLD,
+    async_list_members,
+    async_set_household,
+    household_section,
+    household_values,
+    is_household_known,
+)
 from .issues import async_check_problems
 from .options_flow import HomeOptionsFlow
 from .room_flow import RoomFlow
 from .rooms.equipment import async_equipment_by_area
+from .texts import error_text
 
 CONF_AREAS: Final = "areas"
 
@@ -66,6 +86,7 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         self._errors: dict[str, str] = {}
         self._error_text = ""
         self._typed_token: str | None = None
+        self._members: list[Member] = []
 
     @classmethod
     @callback
@@ -111,19 +132,46 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
         return self._async_form("hassio_confirm", probatio.Schema({}))
 
     async def async_step_home(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        """Offer a room for each area that has a satellite, and to hear Assist's commands."""
-        if user_input is None:
-            return self._async_areas_form("home", HOME_SCHEMA)
-        options = {CONF_USE_IN_ASSIST: user_input[CONF_USE_IN_ASSIST]}
-        rooms = self._new_rooms(user_input.get(CONF_AREAS, ()))
-        return self.async_create_entry(
-            title=NAME, data=self._data, options=options, subentries=rooms
+        """Offer a room for each area with a satellite, to hear Assist, and ask who lives here."""
+        client, error = AddonClient.from_config(self._data), None
+        try:
+            if user_input is None:
+                self._members = await async_list_members(client)
+            else:
+                if household := user_input.get(CONF_HOUSEHOLD, {}):
+                    await async_set_household(self.hass, client, household, self._members)
+                options = {
+                    CONF_USE_IN_ASSIST: user_input[CONF_USE_IN_ASSIST],
+                    CONF_HOUSEHOLD_KNOWN: is_household_known(household),
+                }
+                rooms = self._new_rooms(user_input.get(CONF_AREAS, ()))
+                return self.async_create_entry(
+                    title=NAME, data=self._data, options=options, subentries=rooms
+                )
+        except HomeAssistantError as failure:
+            error = failure
+            await async_load_integrations(self.hass, {DOMAIN})
+        schema = HOME_SCHEMA.extend(
+            {probatio.Optional(CONF_HOUSEHOLD): household_section(self.hass)}
+        )
+        suggested = user_input or {
+            CONF_AREAS: self._suggested_areas(),
+            CONF_HOUSEHOLD: household_values(self.hass, self._members, is_known=True),
+        }
+        return self.async_show_form(
+            step_id="home",
+            data_schema=self.add_suggested_values_to_schema(schema, suggested),
+            errors={"base": "household"} if error else {},
+            description_placeholders={"error": error_text(self.hass, error)},
+            last_step=True,
         )
 
     async def async_step_rooms(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Add rooms to the home. A home has one add-on, so this is what the main button does."""
         if user_input is None:
-            return self._async_areas_form("rooms", AREAS_SCHEMA)
+            suggested = {CONF_AREAS: self._suggested_areas()}
+            schema = self.add_suggested_values_to_schema(AREAS_SCHEMA, suggested)
+            return self.async_show_form(step_id="rooms", data_schema=schema, last_step=True)
         rooms = self._new_rooms(user_input.get(CONF_AREAS, ()))
         for entry in self._async_current_entries(include_ignore=False):
             for room in rooms:
@@ -154,13 +202,10 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
             if area.id in area_ids and area.id not in taken
         ]
 
-    @callback
-    def _async_areas_form(self, step_id: str, schema: probatio.Schema) -> ConfigFlowResult:
+    def _suggested_areas(self) -> list[str | None]:
         by_area = async_equipment_by_area(self.hass)
         heard = [area_id for area_id, found in by_area.items() if area_id and found.satellites]
-        suggested = {CONF_AREAS: [room["unique_id"] for room in self._new_rooms(heard)]}
-        schema = self.add_suggested_values_to_schema(schema, suggested)
-        return self.async_show_form(step_id=step_id, data_schema=schema, last_step=True)
+        return [room["unique_id"] for room in self._new_rooms(heard)]
 
     async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
         """Change the pipelines, now that the wrappers exist."""

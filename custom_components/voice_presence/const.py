@@ -26,6 +26,7 @@ CONF_STREAMS: Final = "streams"
 CONF_TIMES: Final = "times"
 
 CONF_AREA_SENSORS: Final = "area_sensors"
+CONF_HOUSEHOLD_KNOWN: Final = "household_known"
 CONF_USE_IN_ASSIST: Final = "use_in_assist"
 
 CONF_MEMBER: Final = "member"

@@ -85,6 +85,8 @@ class HomeSetUp:
     members: Mapping[str, Member]
     sources: Sequence[SourceHealth]
     household_problems: Sequence[str]
+    has_questions: bool
+    fading_members: Sequence[Member]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,8 +146,10 @@ class VoicePresenceCoordinator(DataUpdateCoordinator[HomeData]):
                 members=members,
                 sources=home.source_health,
                 household_problems=home.household_problems,
+                has_questions=home.has_questions,
+                fading_members=home.fading_members,
             ),
-            permission=home.permission,
+            permission=home.switches.permission,
             rooms={key: self._room_data(room) for key, room in home.rooms.items()},
             members={key: self._member_data(member) for key, member in members.items()},
         )

@@ -54,9 +54,9 @@ def _room(home: LiveHome, room: AreaRoom) -> dict[str, Any]:
             for source in home.source_health
             if source.room == room.id
         ],
-        "listening": home.is_listening(room),
+        "listening": home.switches.allow(room),
         "gate_open": room.is_gate_open(state),
-        "media": room.inputs.readings.media.value,
+        "media": room.inputs.media.value,
         "times": home.presence.times(room.id),
         "occupied": state.occupied,
         "child_present": state.child_present,

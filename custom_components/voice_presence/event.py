@@ -22,8 +22,15 @@ UNRECORDED_ATTRIBUTES: Final = (
     "pitch_hz",
     "speech_seconds",
     "utterance_id",
+    "voice",
 )
-VERDICT_ATTRIBUTES: Final = ("speaker_class", "age_group", "member", *UNRECORDED_ATTRIBUTES)
+VERDICT_ATTRIBUTES: Final = (
+    "speaker_class",
+    "age_group",
+    "member",
+    "voice_kind",
+    *UNRECORDED_ATTRIBUTES,
+)
 
 
 async def async_setup_entry(

@@ -24,17 +24,20 @@ from .texts import escape_markdown
 OUTAGE: Final = timedelta(minutes=2)
 PIPELINE_NOT_WRAPPED: Final = "pipeline_not_wrapped"
 SENDER_DOWN: Final = "sender_down"
+UNKNOWN_VOICE: Final = "unknown_voice"
 # Those that cannot be judged before the add-on has answered, or failed to.
 ADDON_PROBLEMS: Final = (
     "addon_unavailable",
     "camera_on_loopback",
     "household_damaged",
     INCOMPATIBLE,
+    "member_fading",
     "room_never_listens",
     "room_not_heard",
     SENDER_DOWN,
     "source_down",
     "speaker_model_failed",
+    UNKNOWN_VOICE,
 )
 
 
@@ -87,6 +90,10 @@ def _addon_problems(home: LiveHome) -> Iterator[Problem]:
             yield Problem("addon_unavailable", "", details, OUTAGE, IssueSeverity.ERROR)
     if damage := home.household_problems:
         yield Problem("household_damaged", "", {"problems": "\n".join(damage)})
+    if home.has_questions:
+        yield Problem(UNKNOWN_VOICE, fix={})
+    if fading := home.fading_members:
+        yield Problem("member_fading", "", {"members": ", ".join(m.name for m in fading)})
     if link.welcome and (model := link.welcome.speaker_model) and model.state == "failed":
         yield Problem("speaker_model_failed", "", {"error": model.error or ""})
 

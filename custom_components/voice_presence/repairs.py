@@ -11,7 +11,9 @@ from .addon.requests import DismissSource
 from .assist.pipelines import async_use_wrappers
 from .const import DOMAIN
 from .coordinator import loaded_home
-from .problems import SENDER_DOWN
+from .problems import SENDER_DOWN, UNKNOWN_VOICE
+from .texts import error_text
+from .voice_flow import VoiceFlow
 
 
 class UseWrappersFlow(ConfirmRepairFlow):
@@ -39,10 +41,11 @@ class DismissSenderFlow(ConfirmRepairFlow):
         """Dismiss the sender once the user agrees."""
         if user_input is not None:
             try:
-                await async_request(loaded_home(self.hass), self._request)
+                await async_request(loaded_home(self.hass).link.client, self._request)
             except HomeAssistantError as error:
                 return self.async_abort(
-                    reason="not_dismissed", description_placeholders={"error": str(error)}
+                    reason="not_dismissed",
+                    description_placeholders={"error": error_text(self.hass, error)},
                 )
         return await super().async_step_confirm(user_input)
 
@@ -53,4 +56,6 @@ async def async_create_fix_flow(
     """Return a repair's flow."""
     if data and data["key"] == SENDER_DOWN:
         return DismissSenderFlow(DismissSource.from_dict(data))
+    if data and data["key"] == UNKNOWN_VOICE:
+        return VoiceFlow()
     return UseWrappersFlow()

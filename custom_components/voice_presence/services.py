@@ -15,7 +15,7 @@ from .actions.enrolment import RoomEnrolment
 from .actions.files import archive_path, async_read_media, read_files, write_new_file
 from .actions.household import async_enrol, async_request
 from .actions.report import async_report
-from .addon import requests
+from .addon import requests, voices
 from .addon.messages import CLASSES, Message
 from .addon.requests import File
 from .assist.command import async_describe_speaker
@@ -27,6 +27,8 @@ from .texts import name_key, refusal, translated
 type Response = dict[str, Any]
 type Handler = Callable[[ServiceCall], Coroutine[Any, Any, Response]]
 
+ANSWER: Final = "answer"
+VOICE: Final = "voice"
 CHANGE: Final = "change"
 FORCE: Final = "force"
 REPLACE_OLDEST: Final = "replace_oldest"
@@ -43,6 +45,10 @@ AUDIO_FILES = probatio.All(
     probatio.Length(min=1),
 )
 NAMED = {probatio.Required(CONF_NAME): cv.string}
+NAME_OR_PERSON = {
+    probatio.Optional(CONF_NAME): cv.string,
+    probatio.Optional(PERSON): cv.entity_domain(PERSON),
+}
 NEW_SAMPLES = {
     probatio.Optional(SPEAKER_CLASS): probatio.In(CLASSES),
     probatio.Optional(FORCE): cv.boolean,
@@ -69,8 +75,8 @@ def _new_samples(call: ServiceCall) -> dict[str, Any]:
     return {str(field): call.data.get(str(field)) for field in NEW_SAMPLES}
 
 
-async def _enroll(call: ServiceCall) -> Response:
-    _require_one(call, ROOM, MEDIA)
+def _name(call: ServiceCall) -> str:
+    """Return the name that was given, or else the person's."""
     name = call.data.get(CONF_NAME)
     if person_id := call.data.get(PERSON):
         if (person := call.hass.states.get(person_id)) is None:
@@ -78,8 +84,22 @@ async def _enroll(call: ServiceCall) -> Response:
         name = name or person.name
     if not name:
         raise refusal("name_required")
+    return str(name)
+
+
+async def _add_member(call: ServiceCall) -> Response:
+    return await _ask(call, requests.AddMember.from_dict({**call.data, CONF_NAME: _name(call)}))
+
+
+async def _answer_voice(call: ServiceCall) -> Response:
+    name = _name(call) if call.data[ANSWER] == voices.MEMBER else None
+    return await _ask(call, voices.AnswerVoice.from_dict({**call.data, "member": name}))
+
+
+async def _enroll(call: ServiceCall) -> Response:
+    _require_one(call, ROOM, MEDIA)
     home = loaded_home(call.hass)
-    member = requests.Enroll(name=name, person=person_id, **_new_samples(call))
+    member = requests.Enroll(name=_name(call), person=call.data.get(PERSON), **_new_samples(call))
     if ROOM in call.data:
         enrolment = RoomEnrolment(call, home, _room(call), member, call.data[UTTERANCES])
         return await enrolment.async_run(call.data.get(SENDER))
@@ -129,7 +149,7 @@ async def _classify(call: ServiceCall) -> Response:
 async def _export(call: ServiceCall) -> Response:
     filename = call.data.get(CONF_FILENAME) or f"household-{dt_util.now():%Y%m%d-%H%M%S}.zip"
     path = archive_path(call.hass, filename)
-    archive = (await async_request(loaded_home(call.hass), requests.Export())).payload
+    archive = (await async_request(loaded_home(call.hass).link.client, requests.Export())).payload
     await call.hass.async_add_executor_job(write_new_file, path, archive)
     return {CONF_FILENAME: filename, "path": str(path)}
 
@@ -141,7 +161,7 @@ async def _import(call: ServiceCall) -> Response:
 
 
 async def _ask(call: ServiceCall, request: Message, files: Sequence[File] = ()) -> Response:
-    return (await async_request(loaded_home(call.hass), request, files)).data
+    return (await async_request(loaded_home(call.hass).link.client, request, files)).data
 
 
 def _relay(request: type[Message], **fields: str) -> Handler:
@@ -158,8 +178,7 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
     "enroll": (
         _enroll,
         {
-            probatio.Optional(CONF_NAME): cv.string,
-            probatio.Optional(PERSON): cv.entity_domain(PERSON),
+            **NAME_OR_PERSON,
             **NEW_SAMPLES,
             probatio.Optional(ROOM): cv.string,
             probatio.Optional(UTTERANCES, default=5): probatio.All(
@@ -194,6 +213,26 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
     ),
     "undo": (_relay(requests.Undo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
     "redo": (_relay(requests.Redo, change=CHANGE), {probatio.Optional(CHANGE): cv.string}),
+    "add_member": (
+        _add_member,
+        {**NAME_OR_PERSON, probatio.Required(SPEAKER_CLASS): probatio.In(CLASSES)},
+    ),
+    "list_voices": (_relay(voices.ListVoices), {}),
+    "answer_voice": (
+        _answer_voice,
+        {
+            probatio.Required(VOICE): cv.string,
+            probatio.Optional(ANSWER, default=voices.MEMBER): probatio.In(voices.ANSWERS),
+            **NAME_OR_PERSON,
+            probatio.Optional(SPEAKER_CLASS): probatio.In(CLASSES),
+            probatio.Optional(FORCE): cv.boolean,
+        },
+    ),
+    "merge_voices": (
+        _relay(voices.MergeVoices, voice=VOICE, into="into"),
+        {probatio.Required(VOICE): cv.string, probatio.Required("into"): cv.string},
+    ),
+    "reset_learning": (_relay(voices.ResetLearning, member=CONF_NAME), NAMED),
     "clear_room": (_clear_room, {probatio.Required(ROOM): cv.string}),
     "place_member": (_place_member, {**NAMED, probatio.Optional(ROOM): cv.string}),
     "list_members": (_relay(requests.ListMembers), {}),
@@ -204,7 +243,7 @@ ACTIONS: Final[dict[str, tuple[Handler, dict[Any, Any]]]] = {
     "export_household": (_export, {probatio.Optional(CONF_FILENAME): cv.string}),
     "import_household": (_import, {probatio.Required(CONF_FILENAME): cv.string}),
 }
-QUERIES: Final = ("classify", "list_members")
+QUERIES: Final = ("classify", "list_members", "list_voices")
 
 
 @callback

@@ -1,10 +1,10 @@
 enroll:
   fields:
-    name:
+    name: &optional_name
       example: Zoë
       selector:
         text:
-    person:
+    person: &person
       selector:
         entity:
           filter:
@@ -74,7 +74,7 @@ rename_member:
 set_member_class:
   fields:
     name: *name
-    speaker_class:
+    speaker_class: &required_class
       <<: *speaker_class
       required: true
 
@@ -90,6 +90,37 @@ undo:
 redo:
   fields:
     change: *text
+
+add_member:
+  fields:
+    name: *optional_name
+    person: *person
+    speaker_class: *required_class
+
+list_voices:
+
+answer_voice:
+  fields:
+    voice: *required_text
+    answer:
+      default: member
+      selector:
+        select:
+          translation_key: voice_answer
+          options: [member, guest, media, assistant, later, unknown]
+    name: *optional_name
+    person: *person
+    speaker_class: *speaker_class
+    force: *flag
+
+merge_voices:
+  fields:
+    voice: *required_text
+    into: *required_text
+
+reset_learning:
+  fields:
+    name: *name
 
 clear_room:
   fields:

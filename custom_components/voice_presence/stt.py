@@ -13,6 +13,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
 from .addon.messages import AudioStart, Verdict
+from .addon.voices import NO_PERSON
 from .assist.audio_copy import AudioCopy
 from .assist.command import Command, async_begin_command
 from .assist.wrapper import Wrapper, async_add_wrappers
@@ -143,7 +144,8 @@ class SpeechToTextWrapper(Wrapper, stt.SpeechToTextEntity):
                     ended_at=copy.ended_at,
                 )
                 outcome = home.async_hear(room, verdict, origin)
-            if verdict.is_speech and outcome is not Outcome.OWN_VOICE:
+            is_person = outcome is not Outcome.OWN_VOICE and verdict.voice_kind not in NO_PERSON
+            if verdict.is_speech and is_person:
                 command.verdict = verdict
 
         start = AudioStart(

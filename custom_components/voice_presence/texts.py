@@ -1,11 +1,12 @@
 """Errors and messages in the user's language."""
 
+import re
 from unicodedata import normalize
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.exceptions import ServiceValidationError
-from homeassistant.helpers.translation import async_get_cached_translations
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers.translation import async_get_cached_translations, async_get_translations
 
 from .const import DOMAIN, NAME
 
@@ -30,6 +31,23 @@ def translated(hass: HomeAssistant, path: str) -> str:
 def text(hass: HomeAssistant, key: str, **placeholders: object) -> str:
     """Return one of the `common` texts."""
     return translated(hass, f"common.{key}").format(**placeholders)
+
+
+def error_text(hass: HomeAssistant, error: HomeAssistantError | None) -> str:
+    """Return one of our errors as a sentence for a form."""
+    if error is None:
+        return ""
+    message = translated(hass, f"exceptions.{error.translation_key}.message")
+    return message.format(**error.translation_placeholders or {})
+
+
+async def async_spoken_text(
+    hass: HomeAssistant, language: str, key: str, **placeholders: object
+) -> str:
+    """Return one of the `common` texts in a voice assistant's language, such as `de_DE`."""
+    family = re.split("[-_]", language)[0].lower()
+    texts = await async_get_translations(hass, family, "common", {DOMAIN})
+    return texts[f"component.{DOMAIN}.common.{key}"].format(**placeholders)
 
 
 @callback

@@ -72,7 +72,7 @@ class Overhearing:
         room = home.room_of_satellite(self._satellite_id)
         if not (home.link.connected and room and room.overhears_satellites):
             return None
-        if not home.is_listening(room, self._satellite_id):
+        if not home.switches.allow(room, self._satellite_id):
             return None
         gate_open = room.enrolment or room.is_gate_open(home.presence.room(room.id))
         return room.id if gate_open else None

@@ -6,7 +6,7 @@ from itertools import count
 
 from wyoming.event import Event, async_read_event, async_write_event
 
-from custom_components.voice_presence.addon import messages, requests
+from custom_components.voice_presence.addon import messages, requests, voices
 from custom_components.voice_presence.addon.messages import (
     Done,
     Error,
@@ -71,7 +71,9 @@ class ScriptedAddon:
         self.listening = None
         self.speaker_model = None
         self.streams = []
-        self.dismissed = []
+        self.requests = []
+        self.refusal = None
+        self.configuration = None
         self.connections = {}
         self.answering = asyncio.Event()
         self.deciding = asyncio.Event()
@@ -139,12 +141,17 @@ class ScriptedAddon:
                     await send(Pong(text=message.text))
                 case messages.Configure():
                     self.rooms, self.listening = event.data["rooms"], message.listening
+                    self.configuration = message
                     if self._control is not writer:
                         self._control = writer
                         await send(Sources.from_dict(vars(self)))
                         await send(Members.from_dict(vars(self)))
-                case requests.DismissSource():
-                    self.dismissed.append((message.room, message.source))
+                case requests.ListMembers():
+                    await send(requests.Result(data={"members": self.members}))
+                case requests.DismissSource() | voices.AnswerVoice():
+                    if self.refusal:
+                        return await send(self.refusal)
+                    self.requests.append(event.data)
                     await send(requests.Result(data={}))
                 case messages.AudioStart():
                     self.streams.append(stream := Stream(event.data))

@@ -243,6 +243,7 @@ async def test_mistakes_are_named(home, tmp_path):
 async def test_only_administrators_touch_the_household(home, hass_read_only_user):
     valid = {"name": "Zoë", "new_name": "Z", "speaker_class": "child", "sample_id": "a"}
     valid |= {"filename": "a.zip", "media": media_item("a.wav"), "room": "den"}
+    valid |= {"voice": "a", "into": "b"}
     context = Context(user_id=hass_read_only_user.id)
     for action, (_, fields) in ACTIONS.items():
         data = {key: value for key, value in valid.items() if key in fields}

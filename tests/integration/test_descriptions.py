@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from string import Formatter
 
 import pytest
 from homeassistant.helpers import condition, service, trigger
@@ -10,6 +11,7 @@ from homeassistant.util.yaml import load_yaml_dict
 
 from custom_components import voice_presence
 from custom_components.voice_presence import config_flow, room_flow
+from custom_components.voice_presence.actions.household import WORDED
 from custom_components.voice_presence.condition import CONDITIONS
 from custom_components.voice_presence.const import DOMAIN, Listen
 from custom_components.voice_presence.rooms.equipment import EQUIPMENT_DOMAINS
@@ -20,6 +22,10 @@ FOLDER = Path(voice_presence.__file__).parent
 TEXTS = json.loads((FOLDER / "translations/en.json").read_text(encoding="utf-8"))
 ICONS = json.loads((FOLDER / "icons.json").read_text(encoding="utf-8"))
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in FOLDER.rglob("*.py"))
+
+
+def placeholders(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,10 @@ def test_each_field_of_each_form_is_labelled():
 
 def test_errors_and_repairs_in_the_code_are_those_in_the_translations():
     errors = set(re.findall(r'(?:refusal\(|translation_key=)"(\w+)"', SOURCE))
-    assert errors == TEXTS["exceptions"].keys()
+    errors -= TEXTS["selector"].keys()
+    assert errors | {f"addon_{code}" for code in WORDED} == TEXTS["exceptions"].keys()
+    for code, values in WORDED.items():
+        assert placeholders(TEXTS["exceptions"][f"addon_{code}"]["message"]) == set(values)
     repairs = {key.lower() for key in re.findall(r'yield Problem\("?(\w+)', SOURCE)}
     assert repairs == TEXTS["issues"].keys()
 

@@ -202,7 +202,7 @@ async def test_a_sender_that_is_gone_is_reported_through_a_reload_until_it_is_di
     assert home.issues.keys() == {"sender_down"}
 
     assert (await fix(home, "sender_down"))["source"] == "Pi"
-    assert home.addon.dismissed == [("den-room", "pi")]
+    assert home.addon.requests == [{"room": "den-room", "source": "pi"}]
 
 
 async def test_a_speaker_model_that_fails_its_check_is_reported(home):

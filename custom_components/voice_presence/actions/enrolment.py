@@ -13,7 +13,7 @@ from ..addon.requests import Enroll, EnrollRoom, Progress, Result
 from ..const import DOMAIN
 from ..rooms.home import LiveHome
 from ..rooms.room import AreaRoom
-from ..texts import async_notify, refusal, text
+from ..texts import async_notify, refusal
 from .household import async_enrol
 from .prompts import Prompter
 from .report import async_report
@@ -37,7 +37,7 @@ class RoomEnrolment:
         self._room = room
         self._member = member
         self._wanted = wanted
-        self._prompter = Prompter(call, room)
+        self._prompter = Prompter(call, room, name=member.name, wanted=wanted)
         self._sender_id: str | None = None
         self._heard = 0
         self._progressed = asyncio.Event()
@@ -47,7 +47,7 @@ class RoomEnrolment:
     async def async_run(self, sender: str | None) -> dict[str, Any]:
         """Listen until enough has been heard, and return the add-on's report."""
         room = self._room
-        if not self._home.is_listening(room):
+        if not self._home.switches.allow(room):
             raise refusal("not_listening", room=room.name)
         if room.enrolment:
             raise refusal("already_enrolling", room=room.name)
@@ -66,7 +66,7 @@ class RoomEnrolment:
         result = listening.result().data
         async_report(self._hass, self._notification_id, result)
         is_short = result.get("timed_out") or result.get("needs_samples")
-        await self._prompter.async_announce(self._text("say_more" if is_short else "say_thanks"))
+        await self._prompter.async_announce("say_more" if is_short else "say_thanks")
         return result
 
     @property
@@ -130,21 +130,17 @@ class RoomEnrolment:
         room = self._room
         overheard = room.inputs.sources or room.overhears_satellites or self._sender_id
         key = "say_talk" if overheard else "say_give_commands"
-        await self._prompter.async_announce(self._text(key))
+        await self._prompter.async_announce(key)
 
     async def _async_ask_questions(self) -> None:
         asked = unanswered = 0
         while self._heard < self._wanted and unanswered < UNANSWERED_QUESTIONS:
-            question = self._text(f"ask_{asked % QUESTIONS + 1}")
-            if asked == 0:
-                question = f"{self._text('say_hello')} {question}"
+            greeting = [] if asked else ["say_hello"]
+            question = f"ask_{asked % QUESTIONS + 1}"
             asked += 1
             self._progressed.clear()
-            answered = await self._prompter.async_ask(question)
+            answered = await self._prompter.async_ask(*greeting, question)
             with suppress(TimeoutError):
                 async with asyncio.timeout(PROGRESS_WAIT_SECONDS):
                     await self._progressed.wait()
             unanswered = 0 if answered else unanswered + 1
-
-    def _text(self, key: str) -> str:
-        return text(self._hass, key, name=self._member.name, wanted=self._wanted)

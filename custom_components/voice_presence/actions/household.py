@@ -1,13 +1,13 @@
 """Requests about the household, with the add-on's refusals as Home Assistant's errors."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Final
 
 from homeassistant.exceptions import HomeAssistantError
 
-from ..addon.client import CANNOT_CONNECT, AddonError, ProgressListener
+from ..addon.client import CANNOT_CONNECT, AddonClient, AddonError, ProgressListener
 from ..addon.messages import Message
 from ..addon.requests import Enroll, File, Result, Undo
 from ..const import DOMAIN
@@ -17,17 +17,38 @@ from ..texts import refusal
 # Ten minutes of enrolment, or an archive analysed on a Raspberry Pi, with room to spare.
 REQUEST_SECONDS: Final = 900
 FAULTS: Final = (CANNOT_CONNECT, "incompatible", "internal", "storage", "timeout", "unauthorized")
+# The refusals that are worded here, as `addon_<code>`, with the values that each text needs.
+WORDED: Final[Mapping[str, tuple[str, ...]]] = {
+    "change_required": ("change",),
+    "class_differs": ("member",),
+    "class_required": ("member",),
+    "household_full": ("limit",),
+    "import_clash": ("member", "other"),
+    "invalid_name": ("limit",),
+    "member_full": ("member",),
+    "name_taken": ("member",),
+    "no_usable_sample": ("member",),
+    "nothing_to_redo": (),
+    "nothing_to_undo": (),
+    "other_voice": (),
+    "person_taken": ("member", "person"),
+    "stale_change": (),
+    "too_many_recordings": ("limit",),
+    "unknown_member": ("member",),
+    "unknown_sample": ("member",),
+    "unknown_utterance": (),
+    "unknown_voice": (),
+}
 
 
 async def async_request(
-    home: LiveHome,
+    client: AddonClient,
     request: Message,
     files: Sequence[File] = (),
     on_progress: ProgressListener | None = None,
     hang_up: asyncio.Event | None = None,
 ) -> Result:
     """Make one request, and return its result."""
-    client = home.link.client
     try:
         async with asyncio.timeout(REQUEST_SECONDS):
             return await client.request(request, files, on_progress, hang_up)
@@ -54,7 +75,7 @@ async def async_enrol(
     """
     hass, hang_up = home.hass, asyncio.Event()
     running = hass.async_create_background_task(
-        async_request(home, request, files, on_progress, hang_up), f"{DOMAIN} enrolment"
+        async_request(home.link.client, request, files, on_progress, hang_up), f"{DOMAIN} enrolment"
     )
     try:
         await asyncio.wait([running])
@@ -71,18 +92,12 @@ async def _async_take_back(home: LiveHome, running: asyncio.Task[Result]) -> Non
     with suppress(HomeAssistantError):
         change = (await running).data.get("change")
     if change:
-        await async_request(home, Undo(change=change))
+        await async_request(home.link.client, Undo(change=change))
 
 
 def _refusal(error: AddonError) -> HomeAssistantError:
-    """Give the add-on's reason, and the way out where an action's field or another action is."""
-    reason = str(error).rstrip(".")
-    match error.code:
-        case "class_differs":
-            return refusal("refused_class", reason=reason)
-        case "other_voice":
-            return refusal("refused_voice", reason=reason)
-        case "member_full":
-            return refusal("refused_full", reason=reason)
-        case _:
-            return refusal("refused", reason=error)
+    """Word a refusal from its code and values, or else quote the add-on."""
+    needed = WORDED.get(error.code)
+    if needed is None or any(error.values.get(name) is None for name in needed):
+        return refusal("refused", reason=error)
+    return refusal(f"addon_{error.code}", **{name: error.values[name] for name in needed})

@@ -11,8 +11,10 @@ from homeassistant.core import Event, EventStateChangedData, ServiceCall, callba
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.event import async_track_state_change_event
 
+from ..assist.pipelines import async_satellite_pipelines
 from ..const import LOGGER
 from ..rooms.room import AreaRoom
+from ..texts import async_spoken_text
 
 # Long enough for a question and its answer, or for a command and a slow agent's reply.
 PROMPT_SECONDS: Final = 60
@@ -24,30 +26,41 @@ BUSY: Final = (
 
 
 class Prompter:
-    """Speaks through one of a room's satellites."""
+    """Speaks the `common` texts through one of a room's satellites, in its own language."""
 
-    def __init__(self, call: ServiceCall, room: AreaRoom) -> None:
+    def __init__(self, call: ServiceCall, room: AreaRoom, **placeholders: object) -> None:
         self._hass = call.hass
         self._context = call.context
         self._room = room
+        self._placeholders = placeholders
 
     @property
     def can_ask(self) -> bool:
         """Return whether a satellite can ask a question and listen for the answer."""
         return self._satellite(Feature.START_CONVERSATION) is not None
 
-    async def async_ask(self, question: str) -> bool:
+    async def async_ask(self, *keys: str) -> bool:
         """Ask a question, and return whether it was answered."""
         satellite_id = self._satellite(Feature.START_CONVERSATION)
         return satellite_id is not None and await self._async_use(
-            satellite_id, "ask_question", question=question
+            satellite_id, "ask_question", question=await self._async_text(satellite_id, *keys)
         )
 
-    async def async_announce(self, message: str) -> None:
+    async def async_announce(self, key: str) -> None:
         """Say something, once the satellite is free: an announcement cuts off a running command."""
         if satellite_id := self._satellite(Feature.ANNOUNCE):
             await self._async_until_free(satellite_id)
+            message = await self._async_text(satellite_id, key)
             await self._async_use(satellite_id, "announce", message=message)
+
+    async def _async_text(self, satellite_id: str, *keys: str) -> str:
+        language = async_satellite_pipelines(self._hass, satellite_id)[0].language
+        return " ".join(
+            [
+                await async_spoken_text(self._hass, language, key, **self._placeholders)
+                for key in keys
+            ]
+        )
 
     def _satellite(self, feature: Feature) -> str | None:
         for entity_id in self._room.inputs.equipment.satellites:

@@ -26,9 +26,10 @@ type ProgressListener = Callable[[Progress], None]
 class AddonError(Exception):
     """The add-on could not be reached, or refused something."""
 
-    def __init__(self, code: str, text: str) -> None:
+    def __init__(self, code: str, text: str, values: Mapping[str, Any] | None = None) -> None:
         super().__init__(text)
         self.code = code
+        self.values = values or {}
 
 
 def _describe(error: Exception) -> str:
@@ -81,7 +82,7 @@ class AddonConnection:
             LOGGER.error("Could not handle the add-on's %r message: %s", event.type, error)
             return None
         if isinstance(message, Error):
-            raise AddonError(message.code, message.text)
+            raise AddonError(message.code, message.text, message.values)
         return message
 
     async def greet(self, token: str) -> None:

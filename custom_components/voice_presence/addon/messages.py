@@ -153,6 +153,7 @@ class ConfiguredRoom(Record):
     listening: bool
     gate_open: bool
     satellite_speaking: bool
+    media_playing: bool = False
     sources: Sequence[ConfiguredSource]
 
 
@@ -164,6 +165,7 @@ class Configure(Message):
     NESTED: ClassVar = {"rooms": ConfiguredRoom}
     rooms: Sequence[ConfiguredRoom]
     listening: bool = True
+    household_known: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,6 +200,7 @@ class Member(Record):
     name: str
     speaker_class: str
     person: str | None = None
+    has_voice: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,13 +257,16 @@ class Done(Message):
 
 @dataclass(frozen=True, kw_only=True)
 class Corrected(Message):
-    """A user has said who really spoke an utterance."""
+    """A user has said who really spoke some utterances, or whose a voice is."""
 
     TYPE = "corrected"
-    utterance_id: str
-    member: str
+    utterance_id: str | None = None
+    utterance_ids: Sequence[str] = ()
+    voice: str | None = None
+    voice_kind: str | None = None
+    member: str | None = None
     member_id: str | None = None
-    speaker_class: str
+    speaker_class: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -274,6 +280,8 @@ class Verdict(Message):
     confidence: float
     member: str | None = None
     member_id: str | None = None
+    voice: str | None = None
+    voice_kind: str | None = None
     pitch_hz: float | None = None
     speech_seconds: float = 0
     utterance_id: str | None = None

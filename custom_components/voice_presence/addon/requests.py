@@ -76,6 +76,16 @@ class EnrollRoom(Enroll):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AddMember(Message):
+    """Adds a member who has no voice yet."""
+
+    TYPE = "add-member"
+    name: str
+    speaker_class: str
+    person: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Correct(NewSamples):
     """Says who spoke an utterance, or a room's last one."""
 

@@ -45,7 +45,7 @@ class Command:
     @property
     def may_be_heard(self) -> bool:
         """Return whether the add-on is there and no Listening switch forbids it."""
-        return self.home.link.connected and self.home.is_listening(self.room, self.satellite_id)
+        return self.home.link.connected and self.home.switches.allow(self.room, self.satellite_id)
 
 
 @callback
@@ -104,7 +104,7 @@ def async_why_unknown() -> str:
     """Return why the caller has no verdict."""
     command = _command.get()
     if command and command.run and not command.run.done():
-        if not command.home.is_listening(command.room, command.satellite_id):
+        if not command.home.switches.allow(command.room, command.satellite_id):
             return "not_listening"
         if not command.home.link.connected:
             return "addon_down"

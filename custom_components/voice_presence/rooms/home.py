@@ -4,14 +4,12 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any, Final
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
-from homeassistant.core import CALLBACK_TYPE, HassJob, HomeAssistant, callback
-from homeassistant.helpers.event import async_track_point_in_utc_time, async_track_time_interval
-from homeassistant.util import dt as dt_util
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.event import async_track_time_interval
 
 from ..addon.client import AddonClient
 from ..addon.link import AddonLink
@@ -26,25 +24,22 @@ from ..addon.messages import (
     Sources,
     Verdict,
 )
-from ..const import CONF_ADDED, DOMAIN, LOGGER, SUBENTRY_ROOM
+from ..addon.voices import Voices
+from ..const import CONF_ADDED, CONF_HOUSEHOLD_KNOWN, DOMAIN, LOGGER, SUBENTRY_ROOM
 from ..presence import Home, Outcome, StateError
 from .equipment import (
-    EquipmentByArea,
     async_entity_ids,
     async_equipment_by_area,
     async_track_registries,
 )
-from .listening import Permission
 from .members import MemberInputs
 from .room import AreaRoom
-from .speech import CommandOrigin, SpeechReport, corrected_verdict, speech_of
+from .speech import CommandOrigin, SpeechReport, relabelling, speech_of
 from .store import HomeStore
+from .switches import Switches
+from .timer import DeadlineTimer, now
 
 CAMERA_RETRY: Final = timedelta(minutes=1)
-
-
-def _now() -> float:
-    return dt_util.utcnow().timestamp()
 
 
 class LiveHome:
@@ -71,20 +66,21 @@ class LiveHome:
             if subentry.subentry_type == SUBENTRY_ROOM
         }
         self.member_inputs = MemberInputs(hass, entry, self.rooms, stored, self._async_read_members)
-        self.permission = Permission.from_dict(stored)
+        self.switches = Switches(self.rooms, stored)
         self.source_health: Sequence[SourceHealth] = []
         self.household_problems: Sequence[str] = []
+        self.voices = Voices()
         self.streams_identified: bool | None = None
         settings = {room.id: room.settings for room in self.rooms.values()}
         try:
-            self.presence = Home(settings, _now(), stored.get("home"))
+            self.presence = Home(settings, now(), stored.get("home"))
         except StateError as error:
             LOGGER.warning("Starting with empty rooms: %s", error)
-            self.presence = Home(settings, _now())
+            self.presence = Home(settings, now())
         self._store = store
         self._on_change = on_change
         self._stopped = False
-        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._timer = DeadlineTimer(hass, self._async_advance)
 
     @callback
     def async_start(self) -> None:
@@ -111,6 +107,17 @@ class LiveHome:
         """Return the members by id."""
         return self.member_inputs.members
 
+    @property
+    def has_questions(self) -> bool:
+        """Return whether there is a frequent voice that nobody has named."""
+        return any(voice.ask for voice in self.voices.voices)
+
+    @property
+    def fading_members(self) -> list[Member]:
+        """Return the members who used to be recognised, and are not any more."""
+        fading = {each.member_id for each in self.voices.recognition if each.fading}
+        return [member for member in self.members.values() if member.id in fading]
+
     def room_of_satellite(self, entity_id: str | None) -> AreaRoom | None:
         """Return a satellite's room. One that a user added it to comes before its area's."""
         return max(
@@ -121,24 +128,16 @@ class LiveHome:
             default=None,
         )
 
-    def is_listening(self, room: AreaRoom | None, satellite_id: str | None = None) -> bool:
-        """Return whether every switch that covers a room and a satellite is on."""
-        return self.permission.listening and not any(
-            other is room or (satellite_id and satellite_id in other.satellites)
-            for other in self.rooms.values()
-            if not other.permission.listening
-        )
-
     @callback
     def async_hear(
         self, room: AreaRoom, verdict: Verdict, command: CommandOrigin | None = None
     ) -> Outcome:
         """Take in a command to a satellite, or else an overheard utterance."""
         satellite_id = command.satellite_id if command else None
-        if not (self.is_listening(room, satellite_id) and verdict.is_speech):
+        if not (self.switches.allow(room, satellite_id) and verdict.is_speech):
             return Outcome.IGNORED
-        now = _now()
-        outcome = self.presence.hear(room.id, speech_of(verdict, command, now), now)
+        time = now()
+        outcome = self.presence.hear(room.id, speech_of(verdict, command, time), time)
         if outcome is not Outcome.OWN_VOICE:
             room.verdict, room.heard_command = verdict, command is not None
         self.async_publish()
@@ -157,23 +156,19 @@ class LiveHome:
     @callback
     def async_clear_room(self, room: AreaRoom) -> None:
         """Empty a room, as its user says that it is."""
-        self.presence.clear_room(room.id, _now())
+        self.presence.clear_room(room.id, now())
         self.async_publish()
 
     @callback
     def async_place_member(self, member: Member, room: AreaRoom | None) -> None:
         """Put a member in a room, or in none."""
-        self.presence.place_member(member.id, room.id if room else None, _now())
+        self.presence.place_member(member.id, room.id if room else None, now())
         self.async_publish()
 
     async def async_set_listening(self, room: AreaRoom | None, listening: bool) -> None:
         """Allow or forbid the analysis of a room's audio, or with None, of all audio."""
-        owner = room or self
-        owner.permission = owner.permission.switched(listening)
-        self._async_find_satellites(async_equipment_by_area(self.hass))
-        for other in self.rooms.values():
-            if other.enrolment and not self.is_listening(other):
-                other.enrolment.cancel()
+        self.switches.switch(room, listening=listening)
+        self.switches.async_find_satellites(async_equipment_by_area(self.hass))
         self.async_publish()
         await self.async_save()
         await self.link.wait_for_acknowledgement()
@@ -208,20 +203,23 @@ class LiveHome:
         if self._stopped:
             return
         rooms = [
-            room.configuration(self.presence, self.link.own_host, listening=self.is_listening(room))
+            room.configuration(
+                self.presence, self.link.own_host, listening=self.switches.allow(room)
+            )
             for room in self.rooms.values()
         ]
-        self.link.configure(Configure(rooms=rooms, listening=self.permission.listening))
+        self.link.configure(
+            Configure(
+                rooms=rooms,
+                listening=self.switches.permission.listening,
+                household_known=self.entry.options.get(CONF_HOUSEHOLD_KNOWN, False),
+            )
+        )
         if self.link.is_acknowledged:
-            for owner in self._switch_owners:
-                owner.permission = owner.permission.confirmed()
-        self._async_set_timer(self.presence.next_deadline)
+            self.switches.confirm()
+        self._timer.async_set(self.presence.next_deadline)
         self._async_save_soon()
         self._on_change()
-
-    @property
-    def _switch_owners(self) -> list[LiveHome | AreaRoom]:
-        return [self, *self.rooms.values()]
 
     @callback
     def _async_find_equipment(self) -> None:
@@ -229,26 +227,19 @@ class LiveHome:
         for room in self.rooms.values():
             room.inputs.async_follow(by_area)
             room.async_follow_area_name()
-        self._async_find_satellites(by_area)
+        self.switches.async_find_satellites(by_area)
         self._async_set_members(self.members.values())
         self._async_read_inputs(*self.rooms.values())
 
     @callback
-    def _async_find_satellites(self, by_area: EquipmentByArea) -> None:
-        listed = {s for room in self.rooms.values() for s in room.inputs.equipment.satellites}
-        for room in self.rooms.values():
-            here = {*by_area[room.area_id].satellites, *room.inputs.equipment.satellites}
-            room.satellites.async_update(here, listed, listening=room.permission.listening)
-
-    @callback
     def _async_read_inputs(self, *rooms: AreaRoom) -> None:
         for room in rooms:
-            self.presence.set_readings(room.id, room.inputs.readings, _now())
+            self.presence.set_readings(room.id, room.inputs.readings, now())
         self.async_publish()
 
     @callback
     def _async_read_members(self) -> None:
-        self.presence.set_residents(self.member_inputs.residents, _now())
+        self.presence.set_residents(self.member_inputs.residents, now())
         self.async_publish()
 
     @callback
@@ -258,26 +249,14 @@ class LiveHome:
             room.inputs.cameras.async_retry(down)
 
     @callback
-    def _async_set_timer(self, deadline: float | None) -> None:
-        if self._cancel_timer:
-            self._cancel_timer()
-            self._cancel_timer = None
-        if deadline is not None:
-            job = HassJob(partial(self._async_deadline, deadline), cancel_on_shutdown=True)
-            self._cancel_timer = async_track_point_in_utc_time(
-                self.hass, job, dt_util.utc_from_timestamp(deadline)
-            )
-
-    @callback
-    def _async_deadline(self, deadline: float, _: datetime) -> None:
-        # A timer's microseconds may fall just short of the deadline.
-        self.presence.advance(max(_now(), deadline))
+    def _async_advance(self, time: float) -> None:
+        self.presence.advance(time)
         self.async_publish()
 
     @callback
     def _async_link_changed(self) -> None:
         if not self.link.connected:
-            self.source_health = []
+            self.source_health, self.voices = [], Voices()
         self.async_publish()
 
     @callback
@@ -286,23 +265,26 @@ class LiveHome:
             case Verdict() if room := self.rooms.get(message.room or ""):
                 room.has_overheard = True
                 self.async_hear(room, self.member_inputs.identify(message))
-            case Pong() if any(owner.permission.is_turning_off for owner in self._switch_owners):
+            case Pong() if self.switches.are_turning_off:
                 self.async_publish()
             case Corrected():
                 self._async_correct(message)
             case Members():
                 self.household_problems = message.problems
                 self._async_set_members(message.members)
+            case Voices():
+                self.voices = message
+                self._on_change()
             case Sources():
                 self.source_health = message.sources
                 self._on_change()
 
     @callback
     def _async_correct(self, correction: Corrected) -> None:
-        verdict = self.member_inputs.identify(corrected_verdict(correction))
+        change = relabelling(correction, self.member_inputs.identify(correction).member_id)
+        self.presence.relabel(change, now())
         for room in self.rooms.values():
-            room.correct(verdict)
-            self.presence.correct(room.id, speech_of(verdict, None, _now()), _now())
+            room.correct(change, correction.member)
         self.async_publish()
 
     @callback
@@ -318,7 +300,7 @@ class LiveHome:
 
     async def _async_stop(self) -> None:
         self._stopped = True
-        self._async_set_timer(None)
+        self._timer.async_set(None)
         self.member_inputs.async_stop()
         for room in self.rooms.values():
             room.inputs.async_stop()
@@ -326,8 +308,8 @@ class LiveHome:
 
     def _to_dict(self) -> dict[str, Any]:
         return {
-            **asdict(self.permission),
-            "home": self.presence.to_dict(_now()),
+            **asdict(self.switches.permission),
+            "home": self.presence.to_dict(now()),
             "rooms": {room.id: room.to_dict() for room in self.rooms.values()},
             **self.member_inputs.to_dict(),
         }

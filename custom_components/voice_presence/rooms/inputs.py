@@ -17,7 +17,7 @@ from homeassistant.core import (
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ..presence import Readings
+from ..presence import Media, Readings
 from .cameras import RoomCameras
 from .equipment import Equipment, EquipmentByArea, async_references, async_room_equipment
 from .loudspeakers import is_speaking, media_of
@@ -74,11 +74,15 @@ class RoomInputs:
         return [*self._fixed_sources, *self.cameras.addresses]
 
     @property
+    def media(self) -> Media:
+        """Return what the players play. A satellite's reply is not media."""
+        replying = {state.entity_id for key in self._speaking for state in self._own_players(key)}
+        return media_of(self._known(set(self.equipment.media_players) - replying))
+
+    @property
     def readings(self) -> Readings:
         """Return what the equipment tells the rules of presence."""
         found = self.equipment
-        # A satellite's reply is not media.
-        replying = {state.entity_id for key in self._speaking for state in self._own_players(key)}
         still = [
             state.entity_id
             for state in self._known(found.motion_sensors)
@@ -88,7 +92,7 @@ class RoomInputs:
             motion=self._on_or_off(found.motion_sensors),
             presence_sensors=frozenset(async_references(self._hass, still)),
             doors=self._on_or_off(found.doors),
-            media=media_of(self._known(set(found.media_players) - replying)),
+            media=self.media,
             speaking_satellites=self._speaking,
         )
 

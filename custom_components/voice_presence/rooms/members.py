@@ -9,7 +9,7 @@ from homeassistant.const import ATTR_AREA_ID, STATE_HOME, STATE_UNAVAILABLE, STA
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, State, callback
 from homeassistant.helpers.event import async_track_state_change_event
 
-from ..addon.messages import CHILD, Member, Verdict
+from ..addon.messages import CHILD, Corrected, Member, Verdict
 from ..const import CONF_AREA_SENSORS
 from ..presence import Resident
 from ..texts import name_key
@@ -92,12 +92,12 @@ class MemberInputs:
         members = [member.to_dict() for member in self.members.values()]
         return {"members": members, "directory": asdict(self.directory)}
 
-    def identify(self, verdict: Verdict) -> Verdict:
-        """Return a verdict with its member's id, which an add-on before 0.2.0 does not send."""
-        if verdict.member_id or not verdict.member:
-            return verdict
+    def identify[T: (Verdict, Corrected)](self, message: T) -> T:
+        """Return a message with its member's id, which an add-on before 0.2.0 may not send."""
+        if message.member_id or not message.member:
+            return message
         ids = {member.name: member.id for member in self.members.values()}
-        return replace(verdict, member_id=ids.get(verdict.member))
+        return replace(message, member_id=ids.get(message.member))
 
     @callback
     def _async_state(self, _: Event[Any]) -> None:
@@ -114,6 +114,7 @@ class MemberInputs:
             )
             residents[member.id] = Resident(
                 is_child=member.speaker_class == CHILD,
+                has_voice=member.has_voice,
                 is_away=person is not None and person.state != STATE_HOME,
                 room_id=self._place(sensor) if sensor else None,
             )

@@ -10,9 +10,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.util import slugify
 
-from ..addon.messages import ConfiguredRoom, ConfiguredSource, Member, Verdict
+from ..addon.messages import ADULT, CHILD, ConfiguredRoom, ConfiguredSource, Member, Verdict
 from ..const import CONF_AREA, CONF_LISTEN, CONF_OVERHEAR_SATELLITES, CONF_TIMES, Listen
-from ..presence import Home, RoomSettings, RoomState
+from ..presence import Home, Media, Relabelling, RoomSettings, RoomState
 from .equipment import Equipment
 from .inputs import RoomInputs
 from .listening import Permission, SatellitesInRoom
@@ -65,12 +65,12 @@ class AreaRoom:
         self._area_name: str | None = stored.get("area_name", first_name)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return what a restart keeps."""
+        """Return what a restart keeps. The id of a voice that nobody named is not written."""
         return {
             **asdict(self.permission),
             "area_name": self._area_name,
             "satellites": sorted(self.satellites.references),
-            "verdict": self.verdict and self.verdict.to_dict(),
+            "verdict": self.verdict and replace(self.verdict, voice=None).to_dict(),
         }
 
     @property
@@ -94,11 +94,16 @@ class AreaRoom:
                 self._entry, self.subentry, title=self._area_name
             )
 
-    def correct(self, corrected: Verdict) -> None:
+    def correct(self, change: Relabelling, name: str | None) -> None:
         """Show a correction, if it is of the latest verdict. What was measured stays."""
-        if self.verdict and self.verdict.utterance_id == corrected.utterance_id:
-            fields = ("speaker_class", "age_group", "member", "member_id")
-            self.verdict = replace(self.verdict, **{f: getattr(corrected, f) for f in fields})
+        if not (self.verdict and change.concerns(self.verdict.utterance_id, self.verdict.voice)):
+            return
+        self.verdict = replace(
+            self.verdict, member=name, member_id=change.member, voice_kind=change.voice_kind
+        )
+        if change.member and (speaker_class := change.speaker_class):
+            age_group = CHILD if speaker_class == CHILD else ADULT
+            self.verdict = replace(self.verdict, speaker_class=speaker_class, age_group=age_group)
 
     def follow_members(self, members: Mapping[str, Member]) -> None:
         """Give the latest verdict its member's new name, or none once they are forgotten."""
@@ -132,6 +137,7 @@ class AreaRoom:
             listening=listening,
             gate_open=self.is_gate_open(presence.room(self.id)),
             satellite_speaking=presence.is_satellite_speaking(self.id),
+            media_playing=self.inputs.media is not Media.SILENT,
             sources=[
                 ConfiguredSource(
                     id=_label(source.id),

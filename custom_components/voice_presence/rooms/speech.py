@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..addon.messages import ADULT, CHILD, CLASSES, Corrected, Verdict
-from ..presence import Speech
+from ..addon.messages import Corrected, Verdict
+from ..presence import Relabelling, Speech
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +41,8 @@ def speech_of(verdict: Verdict, command: CommandOrigin | None, now: float) -> Sp
         age_group=verdict.age_group,
         probabilities=verdict.probabilities,
         member=verdict.member_id,
+        voice=verdict.voice,
+        voice_kind=verdict.voice_kind,
         seconds=seconds,
         age_seconds=age_seconds,
         utterance_id=verdict.utterance_id,
@@ -48,14 +50,12 @@ def speech_of(verdict: Verdict, command: CommandOrigin | None, now: float) -> Sp
     )
 
 
-def corrected_verdict(correction: Corrected) -> Verdict:
-    """Return the verdict that a user's correction amounts to."""
-    return Verdict(
+def relabelling(correction: Corrected, member_id: str | None) -> Relabelling:
+    """Return a correction as the rules take it."""
+    return Relabelling(
+        utterance_ids={key for key in (correction.utterance_id, *correction.utterance_ids) if key},
+        voice=correction.voice,
+        voice_kind=correction.voice_kind,
+        member=member_id,
         speaker_class=correction.speaker_class,
-        age_group=CHILD if correction.speaker_class == CHILD else ADULT,
-        probabilities={name: float(name == correction.speaker_class) for name in CLASSES},
-        confidence=1,
-        member=correction.member,
-        member_id=correction.member_id,
-        utterance_id=correction.utterance_id,
     )

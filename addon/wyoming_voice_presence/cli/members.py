@@ -43,11 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(action=_list)
     add_json(add("list", _list), argparse.SUPPRESS)
     add("samples", _samples, "name")
-    add("rename", _rename, "name", "new_name")
     classes = [each.value for each in CLASSES]
+    adding = add("add", _add, "name")
+    adding.add_argument("--class", dest="speaker_class", choices=classes, required=True)
+    adding.add_argument("--person", help="their Home Assistant entity, such as person.zoe")
+    add("rename", _rename, "name", "new_name")
     add("set-class", _set_class, "name").add_argument("speaker_class", choices=classes)
     add("set-person", _set_person, "name", "person")
     add("delete-sample", _delete_sample, "name", "sample_id")
+    add("reset-learning", _reset_learning, "name")
     add("forget", _forget, "name")
     for name, action in (("undo", _undo), ("redo", _redo)):
         change = add(name, action).add_argument("change", metavar="CHANGE", nargs="?")
@@ -83,7 +87,9 @@ def _summary(member: dict[str, Any]) -> str:
         member["person"],
         f"{count} sample{'' if count == 1 else 's'}",
         f"{member['speech_seconds']:.0f} s of speech",
-        member["needs_samples"] and "needs more samples",
+        member["learned"] and f"{member['learned']} learned",
+        member["needs_samples"]
+        and ("needs more samples" if member["has_voice"] else "no voice yet"),
         member["sounds_like"] and f"sounds like {member['sounds_like']}",
         member["sounds_like_child"] and "sounds like a child",
     )
@@ -97,9 +103,21 @@ def _samples(household: "Household", args: argparse.Namespace) -> str:
     lines = (
         f"{sample['id']}  {sample['added']}  {sample['origin']:10}  "
         + ("damaged" if sample["damaged"] else f"{sample['speech_seconds']:.1f} s")
+        + ("  fits badly" if sample["fits_badly"] else "")
         for sample in samples
     )
     return "\n".join(lines) or "No samples."
+
+
+def _add(household: "Household", args: argparse.Namespace) -> str:
+    """Add somebody who lives here, with no voice yet."""
+    edit = household.add_member(args.name, args.speaker_class, args.person)
+    return f"{'Added' if edit.change else 'There is already a member'} {edit.member.name!r}."
+
+
+def _reset_learning(household: "Household", args: argparse.Namespace) -> str:
+    """Delete what was learned of a member by listening. Their samples stay."""
+    return f"Learning starts afresh for {household.reset_learning(args.name).member.name!r}."
 
 
 def _rename(household: "Household", args: argparse.Namespace) -> str:

@@ -15,7 +15,8 @@ from .formats import DamagedError, NewerFormatError
 from .history import Index
 from .members import Roster
 
-_MAX_INDEX_BYTES = 256 * 1024
+_MAX_INDEX_BYTES = 2 * 1024 * 1024
+_MAX_LISTING_BYTES = 256 * 1024
 MAX_ARCHIVE_BYTES = 64 * 1024 * 1024
 """More than the export of a household that is at every limit. It holds for every way in."""
 
@@ -90,7 +91,7 @@ def _check_size(file: BinaryIO) -> None:
     zip64, mark, listing_bytes = _TAIL.unpack(file.read().rjust(_TAIL.size, b"\0"))
     if mark != b"PK\5\6":
         raise DamagedError("it is not a whole zip file")
-    if zip64 == b"PK\6\7" or listing_bytes > _MAX_INDEX_BYTES:
+    if zip64 == b"PK\6\7" or listing_bytes > _MAX_LISTING_BYTES:
         raise DamagedError("it has too many entries")
 
 

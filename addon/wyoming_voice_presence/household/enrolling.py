@@ -101,9 +101,16 @@ def _refusal(
             "in all): delete some samples, or ask to replace the oldest"
         )
     elif main.reason == "other_voice":
-        message += f". If it really is {member.name!r}, force it"
         if candidates[0].clip.origin == "correction":
-            code = "other_voice"
-            whose = repr(main.seemed) if main.seemed else "a child"
-            message = f"that sounded like {whose}. If it really was {member.name!r}, force it"
+            return childs_voice(member, main.seemed)
+        message += f". If it really is {member.name!r}, force it"
     return HouseholdError(code, message, member=member.name, reason=main.reason, seemed=main.seemed)
+
+
+def childs_voice(adult: Member, seemed: str | None) -> HouseholdError:
+    """Return the refusal to label a child's voice as an adult's."""
+    whose = repr(seemed) if seemed else "a child"
+    message = f"that sounded like {whose}. If it really was {adult.name!r}, force it"
+    return HouseholdError(
+        "other_voice", message, member=adult.name, reason="other_voice", seemed=seemed
+    )

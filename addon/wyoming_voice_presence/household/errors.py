@@ -26,6 +26,7 @@ Code = Literal[
     "stale_change",
     "storage",
     "too_many_recordings",
+    "too_many_voices",
     "unknown_member",
     "unknown_sample",
 ]

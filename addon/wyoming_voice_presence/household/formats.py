@@ -7,7 +7,7 @@ import re
 import wave
 from dataclasses import asdict, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import voluptuous as vol
@@ -16,7 +16,19 @@ from ..audio import SAMPLE_RATE_HZ, Samples
 from ..audio.pcm import to_pcm16
 from .errors import HouseholdError
 from .history import WORDING, Change, Index
-from .members import MAX_SAMPLES, Clip, Member, Roster, clean_class, clean_name, clean_person
+from .members import (
+    MAX_SAMPLES,
+    MAX_VOICES_OF_MEMBER,
+    Clip,
+    LabelKind,
+    Member,
+    Roster,
+    VoiceLabel,
+    clean_class,
+    clean_name,
+    clean_person,
+)
+from .prints import StoredPrints, decode_floats
 
 FORMAT = 2
 MAX_CLIP_SECONDS = 30
@@ -31,24 +43,43 @@ _CLIP = {
     "origin": vol.In(("file", "room", "correction")),
     "seconds": vol.All(float, vol.Range(0, MAX_CLIP_SECONDS)),
 }
+_ID = vol.Match(r"[0-9a-f]{16}\Z")
+_PRINTS = {
+    "model": str,
+    "speaker_model": vol.Any(None, str),
+    **dict.fromkeys(
+        ("voice_print", "speaker_print", "pitch_counts", "probabilities"),
+        vol.All(str, decode_floats),
+    ),
+    "speech_seconds": vol.All(float, vol.Range(0, min_included=False)),
+}
+_LABEL = {
+    "id": _ID,
+    "kind": vol.In(get_args(LabelKind)),
+    "prints": vol.Schema(_PRINTS, required=True),
+    "clip_ids": [str],
+}
+_LABELS = [vol.Schema(_LABEL, required=True)]
 _MEMBER = {
-    "id": vol.Match(r"[0-9a-f]{16}\Z"),
+    "id": _ID,
     "name": str,
     "speaker_class": str,
     "person": vol.Any(None, str),
     "clips": vol.All(list, vol.Length(max=MAX_SAMPLES), [vol.Schema(_CLIP, required=True)]),
+    vol.Optional("voices"): vol.All(list, vol.Length(max=MAX_VOICES_OF_MEMBER), _LABELS),
 }
 _MEMBERS = [vol.Schema(_MEMBER, required=True)]
+_ROSTER = {"members": _MEMBERS, vol.Optional("others"): _LABELS}
 _CHANGE = {
     "id": str,
     "kind": vol.In(tuple(WORDING)),
     "values": dict,
-    "before": _MEMBERS,
-    "after": _MEMBERS,
+    "before": vol.Schema(_ROSTER, required=True),
+    "after": vol.Schema(_ROSTER, required=True),
 }
 _CHANGES = [vol.Schema(_CHANGE, required=True)]
 _INDEX = vol.Schema(
-    {"format": FORMAT, "members": _MEMBERS, "done": _CHANGES, "undone": _CHANGES}, required=True
+    {"format": FORMAT, **_ROSTER, "done": _CHANGES, "undone": _CHANGES}, required=True
 )
 _STEPS_1 = [vol.Schema({"change": str, "members": _MEMBERS}, required=True)]
 _INDEX_1 = vol.Schema({"format": 1, "members": _MEMBERS, "history": _STEPS_1}, required=True)
@@ -66,9 +97,9 @@ def encode_index(index: Index) -> bytes:
     """Return JSON that starts with a checksum of the rest, so its head tells versions apart."""
     content = {
         "format": FORMAT,
-        "members": _encode_roster(index.roster),
-        "done": [_encode_change(change) for change in index.done],
-        "undone": [_encode_change(change) for change in index.undone],
+        **asdict(index.roster),
+        "done": [asdict(change) for change in index.done],
+        "undone": [asdict(change) for change in index.undone],
     }
     return json.dumps({"checksum": _checksum(content), **content}).encode()
 
@@ -85,7 +116,7 @@ def decode_index(data: bytes) -> Index:
             return _decode_format_1(_INDEX_1(content))
         _INDEX(content)
         done, undone = (tuple(map(_decode_change, content[key])) for key in ("done", "undone"))
-        return Index(_decode_roster(content["members"]), done, undone)
+        return Index(_decode_roster(content), done, undone)
     except (ValueError, RecursionError, vol.Invalid, HouseholdError) as error:
         raise DamagedError(str(error)[:200]) from error
 
@@ -126,26 +157,23 @@ def _checksum(content: dict[str, Any]) -> str:
     return clip_id(json.dumps(content, sort_keys=True).encode())
 
 
-def _encode_roster(roster: Roster) -> list[dict[str, Any]]:
-    return [asdict(member) for member in roster]
-
-
-def _decode_roster(entries: list[dict[str, Any]]) -> Roster:
-    roster = Roster()
-    for entry in entries:
+def _decode_roster(content: dict[str, Any]) -> Roster:
+    roster = Roster().put_others(*map(_decode_label, content.get("others", ())))
+    for entry in content["members"]:
         member = Member(
             id=entry["id"],
             name=clean_name(entry["name"]),
             speaker_class=clean_class(entry["speaker_class"]),
             person=clean_person(entry["person"]),
+            voices=tuple(map(_decode_label, entry.get("voices", ()))),
         )
         roster = roster.put(member.with_clips(Clip(**clip) for clip in entry["clips"]))
     return roster
 
 
-def _encode_change(change: Change) -> dict[str, Any]:
-    rosters = {"before": _encode_roster(change.before), "after": _encode_roster(change.after)}
-    return {"id": change.id, "kind": change.kind, "values": dict(change.values), **rosters}
+def _decode_label(entry: dict[str, Any]) -> VoiceLabel:
+    prints = StoredPrints(**entry["prints"])
+    return VoiceLabel(entry["id"], entry["kind"], prints, tuple(entry["clip_ids"]))
 
 
 def _decode_change(entry: dict[str, Any]) -> Change:
@@ -156,7 +184,7 @@ def _decode_change(entry: dict[str, Any]) -> Change:
 def _decode_format_1(content: dict[str, Any]) -> Index:
     """Read the index of 0.1.0, whose steps are a sentence and all the members before it."""
     steps = content["history"]
-    rosters = [_decode_roster(each["members"]) for each in (*steps, content)]
+    rosters = [_decode_roster(each) for each in (*steps, content)]
     done = []
     for number, (step, (old, new)) in enumerate(zip(steps, pairwise(rosters), strict=True)):
         # Reading writes nothing, so every process must come to the same id.

@@ -14,7 +14,18 @@ from .members import Member, Roster
 
 UNDO_STEPS = 10
 
-Kind = Literal["enroll", "correct", "rename", "edit", "delete_sample", "import"]
+Kind = Literal[
+    "enroll",
+    "correct",
+    "rename",
+    "edit",
+    "delete_sample",
+    "import",
+    "add",
+    "name_voice",
+    "label_voice",
+    "unlabel_voice",
+]
 WORDING: Mapping[Kind, str] = {
     "enroll": "Enrol {member}",
     "correct": "Label an utterance as {member}",
@@ -22,6 +33,10 @@ WORDING: Mapping[Kind, str] = {
     "edit": "Edit {member}",
     "delete_sample": "Delete a sample of {member}",
     "import": "Import a household",
+    "add": "Add {member}",
+    "name_voice": "Name a voice as {member}",
+    "label_voice": "Label a voice as {label}",
+    "unlabel_voice": "Take back the label of a voice",
 }
 
 
@@ -34,6 +49,8 @@ class Effect:
     leaves: bool = False
     samples_added: int = 0
     samples_removed: int = 0
+    voices_added: int = 0
+    voices_removed: int = 0
     name: str | None = None
     speaker_class: str | None = None
     person: str | None = None
@@ -47,6 +64,8 @@ class Effect:
             member=old.name,
             samples_added=len(new.clip_ids - old.clip_ids),
             samples_removed=len(old.clip_ids - new.clip_ids),
+            voices_added=len(new.voice_ids - old.voice_ids),
+            voices_removed=len(old.voice_ids - new.voice_ids),
             name=new.name if new.name != old.name else None,
             speaker_class=new.speaker_class if new.speaker_class != old.speaker_class else None,
             person=(new.person or "") if new.person != old.person else None,
@@ -60,11 +79,14 @@ class Effect:
         phrases = (
             self.samples_removed and f"loses {count_samples(self.samples_removed)}",
             self.samples_added and f"gets {count_samples(self.samples_added)} back",
+            self.voices_removed and "loses a labelled voice",
+            self.voices_added and "gets a labelled voice back",
             self.name and f"is named {self.name!r}",
             self.speaker_class and f"counts as {self.speaker_class}",
             self.person is not None and f"is linked to {self.person or 'no person'}",
         )
-        return f"{self.member!r} {' and '.join(phrase for phrase in phrases if phrase)}."
+        changes = " and ".join(phrase for phrase in phrases if phrase)
+        return f"{self.member!r} {changes or 'is as before'}."
 
 
 @dataclass(frozen=True)
@@ -81,6 +103,7 @@ class Change:
     def between(cls, old: Roster, new: Roster, kind: Kind, values: Mapping[str, str]) -> "Change":
         """Record the difference between two rosters."""
         untouched = {member.id for member in old if new.get(member.id) == member}
+        untouched |= {label.id for label in old.others if label in new.others}
         change_id = secrets.token_hex(4)
         return cls(change_id, kind, values, old.without(untouched), new.without(untouched))
 
@@ -100,23 +123,29 @@ class Change:
 
     @property
     def makes_a_child_an_adult(self) -> bool:
-        """Return whether taking it back gives an adult's class to a child or a child's clip."""
+        """Return whether taking it back gives an adult's class to a child or a child's voice."""
         return any(
-            adult.id == child.id or adult.clip_ids & child.clip_ids
+            adult.id == child.id
+            or adult.clip_ids & child.clip_ids
+            or adult.voice_ids & child.voice_ids
             for adult in self.before
             for child in self.after
             if adult.is_adult and not child.is_adult
         )
 
     def still_stands(self, roster: Roster) -> bool:
-        """Return whether its members are as it left them."""
-        members = (*self.before, *self.after)
-        return all(roster.get(member.id) == self.after.get(member.id) for member in members)
+        """Return whether its members and voices are as it left them."""
+        members, voice_ids = (*self.before, *self.after), (*self.before.labels, *self.after.labels)
+        now, then = roster.labels, self.after.labels
+        return all(roster.get(each.id) == self.after.get(each.id) for each in members) and all(
+            now.get(each) == then.get(each) for each in voice_ids
+        )
 
     def taken_back(self, roster: Roster) -> Roster:
         """Return the roster without this change."""
         leaving = {member.id for member in self.after if not self.before.get(member.id)}
-        return roster.without(leaving).put(*self.before)
+        leaving |= {label.id for label in self.after.others}
+        return roster.without(leaving).put(*self.before).put_others(*self.before.others)
 
     def as_dict(self) -> dict[str, Any]:
         """Return the fields as the listing gives them."""

@@ -1,63 +1,45 @@
 """The enrolled household: every change to it, and the voices that follow from it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from threading import Event
-from typing import BinaryIO
 
 from ..audio import Samples
-from ..classify.engines import Engine
-from ..voices.recognition import Voices
-from ..voices.samples import Sample, make_sample
+from ..voices.samples import Sample
 from . import formats
-from .archive import Archive, write_archive
 from .enrolling import Candidate, admit
-from .errors import HouseholdError, stop_if_cancelled
-from .formats import NewerFormatError
-from .history import Index
-from .loading import SnapshotLoader
-from .members import Clip, Member, Roster, clean_class, clean_name, clean_person
-from .merging import merge
+from .errors import HouseholdError
+from .folder import HouseholdFolder
+from .history import Index, Kind
+from .labelling import name_voice
+from .members import (
+    Clip,
+    LabelKind,
+    Member,
+    VoiceLabel,
+    clean_class,
+    clean_name,
+    clean_person,
+)
+from .prints import StoredPrints
 from .recordings import Recording, excerpt
-from .results import Edit, Enrolment, Import, Reversal
-from .snapshot import Snapshot
-from .store import Store
+from .results import Edit, Enrolment, Labelling
+from .screening import Skip
 
 
-class Household:
-    """The members in a data folder, which several threads and processes may share.
+class Household(HouseholdFolder):
+    """The members in a data folder, and the changes to them.
 
-    Every method blocks. Only `snapshot` is safe on an event loop. Setting a method's `cancel`
-    abandons it, up to the moment that it commits. With `read_only`, only a change writes, and
-    loading does not even fill the cache.
+    Setting a method's `cancel` abandons it, up to the moment that it commits.
     """
 
-    def __init__(self, data_dir: Path, engine: Engine, *, read_only: bool = False) -> None:
-        self._store = Store(data_dir, engine.model_id)
-        self._engine = engine
-        self._loader = SnapshotLoader(self._store, engine, read_only=read_only)
-        self.refresh()
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """Return what was loaded last."""
-        return self._loader.snapshot
-
-    @property
-    def voices(self) -> Voices:
-        """Return the current voices."""
-        return self.refresh().voices
-
-    def refresh(self) -> Snapshot:
-        """Load what another process changed. Trouble is reported in the snapshot, not raised."""
-        return self._loader.refresh()
-
-    def clip_path(self, clip_id: str) -> Path:
-        """Return the WAV file of a sample in `snapshot`."""
-        return self._loader.paths.get(clip_id) or self._store.clips().place(clip_id)
+    def add_member(self, name: str, speaker_class: str, person: str | None = None) -> Edit:
+        """Add somebody who lives here and has no voice yet. One who is here already stays."""
+        with self._changing({}) as snapshot:
+            member = snapshot.roster.enrollee(name, speaker_class, person)
+            change = self._record(snapshot, snapshot.roster.put(member), "add", member=member.name)
+        return Edit(member, change)
 
     def enroll(
         self,
@@ -72,12 +54,7 @@ class Household:
     ) -> Enrolment:
         """Add the usable recordings to a member, who needs a class only if new."""
         self.refresh().roster.enrollee(name, speaker_class, person)
-        now = datetime.now(UTC).strftime(formats.TIME_FORMAT)
-        candidates = []
-        for recording in recordings:
-            data = formats.encode_clip(excerpt(recording.samples))
-            clip = Clip(formats.clip_id(data), now, recording.origin, formats.clip_seconds(data))
-            candidates.append(Candidate(recording.label, clip, data, self._analyse(data, cancel)))
+        candidates = self._candidates(recordings, cancel)
         corrected = {each.clip.id for each in candidates if each.clip.origin == "correction"}
 
         with self._changing({each.clip.id: each.sample for each in candidates}) as snapshot:
@@ -93,17 +70,7 @@ class Household:
             # A clip that the member has already is written too, which mends a damaged one.
             files = [each.data for each in candidates if each.clip.id in member.clip_ids]
             self._commit(snapshot, index, files, cancel)
-        described = self.snapshot.describe(member)
-        return Enrolment(
-            member=member,
-            change=change,
-            added=len(member.clip_ids - before.clip_ids),
-            displaced=len(before.clip_ids - member.clip_ids),
-            skipped=[(each.label, s) for each, s in zip(candidates, skips, strict=True) if s],
-            needs_samples=described["needs_samples"],
-            sounds_like=described["sounds_like"],
-            sounds_like_child=described["sounds_like_child"],
-        )
+        return self._report(before, member, change, candidates, skips)
 
     def correct(
         self,
@@ -145,13 +112,9 @@ class Household:
                 speaker_class=clean_class(speaker_class or old.speaker_class),
                 person=old.person if person is None else clean_person(person),
             )
-            index, change = snapshot.index.changed(
-                snapshot.roster.put(new),
-                "edit" if new.name == old.name else "rename",
-                member=new.name,
-                old_name=old.name,
-            )
-            self._commit(snapshot, index)
+            kind: Kind = "edit" if new.name == old.name else "rename"
+            roster = snapshot.roster.put(new)
+            change = self._record(snapshot, roster, kind, member=new.name, old_name=old.name)
         return Edit(new, change)
 
     def delete_sample(self, name: str, sample_id: str) -> Edit:
@@ -163,8 +126,7 @@ class Household:
                 raise HouseholdError("unknown_sample", message, member=member.name)
             member = member.without_clips({sample_id})
             roster = snapshot.roster.put(member)
-            index, change = snapshot.index.changed(roster, "delete_sample", member=member.name)
-            self._commit(snapshot, index)
+            change = self._record(snapshot, roster, "delete_sample", member=member.name)
         return Edit(member, change)
 
     def forget(self, name: str) -> Member:
@@ -178,98 +140,83 @@ class Household:
             index = Index(snapshot.roster.without({member.id}))
             clip_ids = snapshot.index.clip_ids | self._store.clips_ever_of(member.id)
             self._store.commit_deletion(index, delete=clip_ids - index.clip_ids)
+            self._store.erase_from_kept_aside(member.id)
         return member
 
-    def undo_change(self, change: str | None = None) -> Reversal:
-        """Take back the change with this id, or else the last one."""
+    def name_voice(
+        self,
+        voice_id: str,
+        sample: Sample,
+        name: str,
+        *,
+        speaker_class: str | None = None,
+        person: str | None = None,
+        recordings: Sequence[Recording] = (),
+        force: bool = False,
+        cancel: Event | None = None,
+    ) -> Enrolment:
+        """Label a recurring voice as a member's, and add those of its recordings that fit."""
+        candidates = self._candidates(recordings, cancel)
+        with self._changing({each.clip.id: each.sample for each in candidates}) as snapshot:
+            before = snapshot.roster.enrollee(name, speaker_class, person)
+            roster, skips = name_voice(snapshot, before, voice_id, sample, candidates, force=force)
+            member = roster.named(before.name)
+            index, change = snapshot.index.changed(roster, "name_voice", member=member.name)
+            files = [each.data for each in candidates if each.clip.id in member.clip_ids]
+            self._commit(snapshot, index, files, cancel)
+        return self._report(before, member, change, candidates, skips)
+
+    def label_voice(self, voice_id: str, sample: Sample, kind: LabelKind) -> Labelling:
+        """Label a recurring voice as a guest's, as media or as the assistant's own."""
+        label = VoiceLabel(voice_id, kind, StoredPrints.of(self._engine, sample))
         with self._changing({}) as snapshot:
-            index, undone = snapshot.index.undo(change)
-            self._commit(snapshot, index)
-        return Reversal("undone", undone)
+            roster = snapshot.roster.without_voice(voice_id).put_others(label)
+            return Labelling(self._record(snapshot, roster, "label_voice", label=kind))
 
-    def redo_change(self, change: str | None = None) -> Reversal:
-        """Make again the undone change with this id, or else the last one."""
+    def unlabel_voice(self, voice_id: str) -> Labelling:
+        """Take a voice's label back, with the clips that came with it. Without one, do nothing."""
         with self._changing({}) as snapshot:
-            index, redone = snapshot.index.redo(change)
-            self._commit(snapshot, index)
-        return Reversal("redone", redone)
+            roster = snapshot.roster.without_voice(voice_id)
+            return Labelling(self._record(snapshot, roster, "unlabel_voice"))
 
-    def undo(self) -> str:
-        """Take back the last change, and say what it was."""
-        return self.undo_change().change.text
-
-    def import_from(self, file: BinaryIO) -> list[str]:
-        """Merge an export, and return the names in it."""
-        return [*self.import_archive(file).imported]
-
-    def discard_damaged(self) -> None:
-        """Delete the damaged indexes and the files that were set aside, but no clip."""
-        with self._changing({}):
-            self._store.discard_damaged()
-
-    def discard_unlisted(self) -> int:
-        """Delete the clips that the index does not list, and return how many."""
+    def learn(self, member_id: str, samples: Sequence[Sample]) -> None:
+        """Replace the prints that were learned of a member, unless the member has gone."""
         with self._changing({}) as snapshot:
-            clips = self._store.clips()
-            clips.delete(unlisted := clips.ids - snapshot.index.clip_ids)
-            self._store.settle()
-        return len(unlisted)
+            if (member := snapshot.roster.get(member_id)) and snapshot.anchors(member):
+                self._store.learned.write(member_id, samples)
 
-    def export_to(self, file: BinaryIO) -> None:
-        """Write the members and their undamaged clips as a zip."""
-        try:
-            if not self._store.folder.exists():
-                write_archive(file, Roster(), {})
-                return
-            with self._store.locked():
-                roster, paths = self._loader.load({}).roster, self._loader.paths
-                write_archive(file, roster.without_clips(roster.clip_ids - paths.keys()), paths)
-        except (OSError, NewerFormatError) as error:
-            raise self._loader.failure("export", error) from error
+    def reset_learning(self, name: str) -> Edit:
+        """Delete the prints that were learned of a member. Their samples and voices stay."""
+        with self._changing({}) as snapshot:
+            member = snapshot.roster.named(name)
+            self._store.learned.keep_only({each.id for each in snapshot.roster} - {member.id})
+        return Edit(member, None)
 
-    def import_archive(self, file: BinaryIO, *, cancel: Event | None = None) -> Import:
-        """Merge an export into the household, all or nothing."""
-        archive, known = Archive(file), self.refresh().samples
-        samples = {}
-        for data in archive.clips():
-            clip_id = formats.clip_id(data)
-            samples[clip_id] = known.get(clip_id) or self._analyse(data, cancel)
-        with self._changing(samples) as snapshot:
-            roster, added, left_out = merge(snapshot, archive.roster, samples)
-            index, change = snapshot.index.changed(roster, "import")
-            lacking = roster.clip_ids - snapshot.samples.keys()
-            files = (data for data in archive.clips() if formats.clip_id(data) in lacking)
-            self._commit(snapshot, index, files if lacking else (), cancel)
-        return Import(
-            imported=[member.name for member in archive.roster],
-            joined=[member.name for member in roster if not snapshot.roster.get(member.id)],
-            added=added,
-            left_out=left_out,
+    def _candidates(self, recordings: Sequence[Recording], cancel: Event | None) -> list[Candidate]:
+        now = datetime.now(UTC).strftime(formats.TIME_FORMAT)
+        candidates = []
+        for recording in recordings:
+            data = formats.encode_clip(excerpt(recording.samples))
+            clip = Clip(formats.clip_id(data), now, recording.origin, formats.clip_seconds(data))
+            candidates.append(Candidate(recording.label, clip, data, self._analyse(data, cancel)))
+        return candidates
+
+    def _report(
+        self,
+        before: Member,
+        member: Member,
+        change: str | None,
+        candidates: Sequence[Candidate],
+        skips: Sequence[Skip | None],
+    ) -> Enrolment:
+        described = self.snapshot.describe(member)
+        return Enrolment(
+            member=member,
             change=change,
+            added=len(member.clip_ids - before.clip_ids),
+            displaced=len(before.clip_ids - member.clip_ids),
+            skipped=[(each.label, s) for each, s in zip(candidates, skips, strict=True) if s],
+            needs_samples=described["needs_samples"],
+            sounds_like=described["sounds_like"],
+            sounds_like_child=described["sounds_like_child"],
         )
-
-    @contextmanager
-    def _changing(self, analysed: Mapping[str, Sample]) -> Iterator[Snapshot]:
-        """Yield the household under the lock, and afterwards load whatever the folder holds."""
-        try:
-            self._store.create()
-            with self._store.locked():
-                try:
-                    yield self._loader.load({})
-                finally:
-                    self._loader.load(analysed)
-        except (OSError, NewerFormatError) as error:
-            raise self._loader.failure("change", error) from error
-
-    def _commit(
-        self, old: Snapshot, index: Index, files: Iterable[bytes] = (), cancel: Event | None = None
-    ) -> None:
-        """Store an index. The only clips that go are those that it drops from the one before."""
-        if files or index != old.index:
-            dropped = old.index.clip_ids - index.clip_ids
-            self._store.commit(index, add=files, delete=dropped, cancel=cancel)
-
-    def _analyse(self, data: bytes, cancel: Event | None) -> Sample:
-        """Analyse a clip as it will be stored, so that a rebuild gives the very same sample."""
-        stop_if_cancelled(cancel)
-        return make_sample(self._engine, formats.decode_clip(data, formats.clip_id(data)))

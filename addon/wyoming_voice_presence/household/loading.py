@@ -1,7 +1,7 @@
 """Keeping a snapshot in step with the household's folder."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from ..classify.engines import Engine
 from ..voices.samples import Sample, make_sample
 from .errors import HouseholdError
 from .formats import DamagedError, NewerFormatError
-from .history import Index
 from .problems import FolderProblem, folder_problems
 from .snapshot import Snapshot
 from .store import Store
@@ -24,7 +23,7 @@ class SnapshotLoader:
         self._store, self._engine, self._read_only = store, engine, read_only
         self._stamp: object = None
         self._versions: Mapping[str, object] = {}
-        self.snapshot = Snapshot(engine, Index(), {}, ())
+        self.snapshot = Snapshot(engine)
         self.paths: Mapping[str, Path] = {}
         """The file of each sample in the snapshot."""
 
@@ -36,12 +35,12 @@ class SnapshotLoader:
                     self.load({})
             except (OSError, NewerFormatError) as error:
                 if isinstance(error, FileNotFoundError) and not self._store.folder.exists():
-                    self._publish(stamp, Index(), {}, ())
+                    self._publish(stamp, Snapshot(self._engine))
                     return self.snapshot
                 # This may pass, so keep the members that are loaded, and try again next time.
                 problem = FolderProblem("unreadable", {"cause": str(self.failure("read", error))})
                 if (kept := self.snapshot).problems != (problem,):
-                    self._publish(None, kept.index, kept.samples, [problem])
+                    self._publish(None, kept.with_problem(problem))
         return self.snapshot
 
     def load(self, analysed: Mapping[str, Sample]) -> Snapshot:
@@ -67,13 +66,14 @@ class SnapshotLoader:
                     values = {"path": str(clips.place(clip_id)), "member": member.name}
                     problems.append(FolderProblem("damaged_clip", {**values, "cause": str(error)}))
                     continue
-                cached = store.cache.read(clip_id)
+                cached = next(iter(store.cache.read(clip_id)), None)
                 sample = cached or analysed.get(clip_id) or make_sample(self._engine, audio)
                 if not cached and (clip_id in analysed or not self._read_only):
-                    store.cache.write(clip_id, sample)
+                    store.cache.write(clip_id, [sample])
                 samples[clip_id] = sample
         self._versions, self.paths = versions, paths
-        self._publish(stamp, survey.index, samples, problems)
+        learned = {member.id: store.learned.read(member.id) for member in survey.index.roster}
+        self._publish(stamp, Snapshot(self._engine, survey.index, samples, learned, problems))
         return self.snapshot
 
     def failure(self, action: str, error: Exception) -> HouseholdError:
@@ -82,15 +82,8 @@ class SnapshotLoader:
         message = f"cannot {action} the household in {self._store.folder}: {cause}"
         return HouseholdError("storage", message, cause=cause)
 
-    def _publish(
-        self,
-        stamp: object,
-        index: Index,
-        samples: Mapping[str, Sample],
-        problems: Sequence[FolderProblem],
-    ) -> None:
-        for problem in problems:
+    def _publish(self, stamp: object, snapshot: Snapshot) -> None:
+        for problem in snapshot.problems:
             if problem not in self.snapshot.problems:
                 _LOGGER.warning("%s", problem)
-        self.snapshot = Snapshot(self._engine, index, samples, problems)
-        self._stamp = stamp
+        self.snapshot, self._stamp = snapshot, stamp

@@ -6,14 +6,18 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Literal
 
 from ..classify.verdict import CLASSES, SpeakerClass
 from .errors import HouseholdError
+from .prints import StoredPrints
 
 MAX_MEMBERS = 16
 MAX_SAMPLES = 30
 MAX_AUDIO_SECONDS = 120
 """For one member. It bounds the disk, the time to rebuild, and the size of an export."""
+MAX_VOICES_OF_MEMBER = 8
+MAX_OTHER_VOICES = 32
 MAX_NAME_LENGTH = 64
 _SENTENCE_SECONDS = 5.0
 
@@ -32,6 +36,20 @@ class Clip:
     seconds: float
 
 
+LabelKind = Literal["member", "guest", "media", "assistant"]
+
+
+@dataclass(frozen=True)
+class VoiceLabel:
+    """The index's record of what a user said that a recurring voice is."""
+
+    id: str
+    kind: LabelKind
+    prints: StoredPrints
+    clip_ids: tuple[str, ...] = ()
+    """The member's clips that came with the label, and go with it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Member:
     """An enrolled person. The id outlives renaming, export and import."""
@@ -41,11 +59,17 @@ class Member:
     speaker_class: SpeakerClass
     person: str | None = None
     clips: tuple[Clip, ...] = ()
+    voices: tuple[VoiceLabel, ...] = ()
 
     @property
     def clip_ids(self) -> set[str]:
         """Return the ids of the member's clips."""
         return {clip.id for clip in self.clips}
+
+    @property
+    def voice_ids(self) -> set[str]:
+        """Return the ids of the voices that are labelled as the member's."""
+        return {voice.id for voice in self.voices}
 
     @property
     def is_adult(self) -> bool:
@@ -84,9 +108,13 @@ class Member:
 
 @dataclass(frozen=True)
 class Roster:
-    """All members, in the order in which they joined. Changes return a new roster."""
+    """All members in the order of joining, and the labelled voices that are no member's.
+
+    Changes return a new roster.
+    """
 
     members: tuple[Member, ...] = ()
+    others: tuple[VoiceLabel, ...] = ()
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)
@@ -95,6 +123,12 @@ class Roster:
     def clip_ids(self) -> set[str]:
         """Return the ids of everybody's clips."""
         return {clip.id for member in self for clip in member.clips}
+
+    @property
+    def labels(self) -> dict[str, VoiceLabel]:
+        """Return every labelled voice, by id."""
+        of_members = (voice for member in self for voice in member.voices)
+        return {voice.id: voice for voice in (*of_members, *self.others)}
 
     def get(self, member_id: str) -> Member | None:
         """Return the member with this id."""
@@ -161,15 +195,35 @@ class Roster:
         if len(by_id) > MAX_MEMBERS:
             message = f"a household has at most {MAX_MEMBERS} members: forget one first"
             raise HouseholdError("household_full", message, limit=MAX_MEMBERS)
-        return Roster(tuple(by_id.values()))
+        return replace(self, members=tuple(by_id.values()))
 
-    def without(self, member_ids: Collection[str]) -> "Roster":
-        """Drop these members."""
-        return Roster(tuple(member for member in self if member.id not in member_ids))
+    def put_others(self, *labels: VoiceLabel) -> "Roster":
+        """Add voices that are no member's, or replace those with the same ids."""
+        by_id = {label.id: label for label in (*self.others, *labels)}
+        if len(by_id) > MAX_OTHER_VOICES:
+            message = (
+                f"at most {MAX_OTHER_VOICES} other voices can be labelled: take one back first"
+            )
+            raise HouseholdError("too_many_voices", message, limit=MAX_OTHER_VOICES)
+        return replace(self, others=tuple(by_id.values()))
+
+    def without(self, ids: Collection[str]) -> "Roster":
+        """Drop these members, and these voices that are no member's."""
+        members = tuple(member for member in self if member.id not in ids)
+        return Roster(members, tuple(label for label in self.others if label.id not in ids))
 
     def without_clips(self, clip_ids: Collection[str]) -> "Roster":
         """Drop these clips, whoever has them."""
-        return Roster(tuple(member.without_clips(clip_ids) for member in self))
+        return replace(self, members=tuple(member.without_clips(clip_ids) for member in self))
+
+    def without_voice(self, voice_id: str) -> "Roster":
+        """Drop a voice's label, whoever has it, and the clips that came with it."""
+        roster = self.without({voice_id})
+        for member in (member for member in self if voice_id in member.voice_ids):
+            member = member.without_clips(self.labels[voice_id].clip_ids)
+            voices = tuple(voice for voice in member.voices if voice.id != voice_id)
+            roster = roster.put(replace(member, voices=voices))
+        return roster
 
 
 def clean_name(name: str) -> str:

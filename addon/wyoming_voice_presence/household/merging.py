@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..voices.samples import Sample
 from .errors import HouseholdError
-from .members import Member, Roster
+from .members import MAX_OTHER_VOICES, MAX_VOICES_OF_MEMBER, Member, Roster
 from .snapshot import Snapshot
 
 
@@ -17,9 +17,10 @@ def merge(
     Somebody who is here already keeps their details and every clip that they have.
     """
     roster, added, left_out = snapshot.roster, 0, 0
+    labelled = roster.labels
     for member in incoming:
         here = snapshot.roster.get(member.id) or _same_person(snapshot, incoming, member, samples)
-        before = (here and roster.get(here.id)) or replace(member, clips=())
+        before = (here and roster.get(here.id)) or replace(member, clips=(), voices=())
         # A clip that another member has was corrected after the export was made.
         offered = member.without_clips(snapshot.roster.clip_ids).clips
         after = before.with_clips(reversed(offered))
@@ -27,10 +28,12 @@ def merge(
             ranks = {clip.id: rank for rank, clip in enumerate((*before.clips, *offered))}
             clips = sorted(after.clips, key=lambda clip: (clip.added, ranks[clip.id]))
             after = replace(after, clips=tuple(clips))
-        roster = roster.put(after)
+        voices = (*after.voices, *(each for each in member.voices if each.id not in labelled))
+        roster = roster.put(replace(after, voices=voices[:MAX_VOICES_OF_MEMBER]))
         added += len(after.clips) - len(before.clips)
         left_out += len(member.clip_ids - after.clip_ids)
-    return roster, added, left_out
+    others = [each for each in incoming.others if each.id not in labelled]
+    return roster.put_others(*others[: MAX_OTHER_VOICES - len(roster.others)]), added, left_out
 
 
 def _same_person(
@@ -49,7 +52,8 @@ def _same_person(
         raise _clash(member, here, "person", "is somebody else")
 
     spoken = [samples[clip.id] for clip in member.clips if samples[clip.id].speech_seconds]
-    skips = snapshot.screen(here or replace(member, clips=()), spoken)
+    spoken += snapshot.anchors(replace(member, clips=()))
+    skips = snapshot.screen(here or replace(member, clips=(), voices=()), spoken)
     others = [skip for skip in skips if skip and skip.reason == "other_voice"]
     if 2 * len(others) > len(spoken):
         if here:

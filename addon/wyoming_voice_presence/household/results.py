@@ -63,14 +63,16 @@ class Edit:
     member: Member
     change: str | None
 
-    @property
-    def name(self) -> str:
-        """Return the member's name."""
-        return self.member.name
-
     def as_dict(self) -> dict[str, Any]:
         """Return the fields as the protocol gives them."""
-        return {"member": self.name, "change": self.change}
+        return {"member": self.member.name, "member_id": self.member.id, "change": self.change}
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A label that was given to a voice, or taken from it."""
+
+    change: str | None
 
 
 @dataclass(frozen=True)

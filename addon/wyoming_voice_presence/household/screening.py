@@ -57,6 +57,13 @@ def length_fault(sample: Sample) -> Skip | None:
     return Skip("too_short") if sample.speech_seconds < MIN_SPEECH_SECONDS else None
 
 
+def fits_badly(engine: Engine, sample: Sample | None, anchors: Sequence[Sample]) -> bool:
+    """Return whether one of a member's samples is unlike the rest, who must be several."""
+    if sample is None or sample not in anchors or len(anchors) < 3:
+        return False
+    return likeness(engine, sample, _without(sample, anchors)) < OTHER_VOICE
+
+
 @dataclass(frozen=True)
 class Screen:
     """Compares new samples with a member's own, and with every other member's."""
@@ -117,8 +124,3 @@ class Screen:
 
 def _without(sample: Sample, samples: Sequence[Sample]) -> list[Sample]:
     return [each for each in samples if each is not sample]
-
-
-def screen(samples: Sequence[Sample]) -> list[str | None]:
-    """Return for each sample None, `no_speech` or `too_short`."""
-    return [fault.reason if fault else None for fault in map(length_fault, samples)]

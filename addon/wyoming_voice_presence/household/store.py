@@ -17,12 +17,21 @@ from pathlib import Path
 from threading import Event
 
 from . import formats
-from .cache import SampleCache
 from .clips import ClipFiles
 from .errors import stop_if_cancelled
-from .files import DRAFT_SUFFIX, draft_of, move, opened_folder, read_if_present, write_drafts
+from .files import (
+    DRAFT_SUFFIX,
+    draft_of,
+    move,
+    opened_folder,
+    read_if_present,
+    write_atomically,
+    write_drafts,
+)
 from .formats import DamagedError, NewerFormatError
 from .history import Index
+from .members import Roster
+from .sample_files import clip_cache, learned_prints
 
 _CHECKSUM_BYTES = 64
 """The head of an index, which holds its checksum."""
@@ -44,7 +53,8 @@ class Store:
 
     def __init__(self, data_dir: Path, model_id: str) -> None:
         self.folder = data_dir / "household"
-        self.cache = SampleCache(self.folder, model_id)
+        self.cache = clip_cache(self.folder, model_id)
+        self.learned = learned_prints(self.folder, model_id)
         self._indexes = (self.folder / "index.json", self.folder / "index.copy.json")
         self._damaged = self.folder / "damaged"
 
@@ -61,9 +71,10 @@ class Store:
             yield
 
     def stamp(self) -> object:
-        """Return a value that changes whenever an index, a clip or a file set aside does."""
+        """Return a value that changes whenever anything but the cache does."""
         try:
-            return [*map(_version, self._indexes), self.clips().versions(), self.kept_aside()]
+            files = (self.clips().versions(), self.learned.versions(), self.kept_aside())
+            return [*map(_version, self._indexes), *files]
         except OSError:
             return object()
 
@@ -98,6 +109,15 @@ class Store:
                     clip_ids |= member.clip_ids
         return clip_ids
 
+    def erase_from_kept_aside(self, member_id: str) -> None:
+        """Take a member, with any prints of theirs, out of the indexes that were set aside."""
+        for path in self._damaged.glob("*.json"):
+            if member_id.encode() in (data := path.read_bytes()):
+                path.unlink()
+                with suppress(OSError, DamagedError):
+                    rest = formats.decode_index(data).roster.without({member_id})
+                    write_atomically({path: formats.encode_index(Index(rest))})
+
     def commit(
         self,
         index: Index,
@@ -115,6 +135,7 @@ class Store:
             for path in (*survey.damaged, *survey.other):
                 when = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
                 move(path, self._damaged / f"{when}-{path.name}")
+            self.learned.keep_only(_still_anchored(survey.index.roster, index.roster))
             self.clips().make_drafts(delete)
             move(draft_of(self._indexes[0]), self._indexes[0])
         finally:
@@ -137,9 +158,10 @@ class Store:
 
     def settle(self) -> None:
         """Finish or take back the change whose drafts are in the folder."""
-        wanted = self.survey().index.clip_ids
-        self.cache.keep_only(wanted)
-        self.clips().settle(wanted)
+        index = self.survey().index
+        self.cache.keep_only(index.clip_ids)
+        self.learned.keep_only({member.id for member in index.roster})
+        self.clips().settle(index.clip_ids)
         first, copy = self._indexes
         draft = read_if_present(draft_of(copy))
         if draft and draft == read_if_present(first):
@@ -158,6 +180,18 @@ class Store:
             path.unlink()
         if survey.damaged and survey.index != Index():
             self.commit(survey.index)
+
+
+def _still_anchored(old: Roster, new: Roster) -> set[str]:
+    """Return the members who keep their class and all that their learning started from."""
+    return {
+        before.id
+        for before in old
+        if (after := new.get(before.id))
+        and after.speaker_class is before.speaker_class
+        and after.clip_ids >= before.clip_ids
+        and after.voice_ids >= before.voice_ids
+    }
 
 
 def _version(index: Path) -> tuple[bytes, int] | None:

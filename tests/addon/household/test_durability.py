@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from wyoming_voice_presence.household import cache, clips, formats, store
+from wyoming_voice_presence.household import clips, formats, sample_files, store
 from wyoming_voice_presence.household.errors import HouseholdError
 from wyoming_voice_presence.household.history import Index
 from wyoming_voice_presence.household.household import Household
@@ -104,7 +104,7 @@ def test_a_read_only_disk_still_serves_even_a_new_model(household, data_dir, mon
     for module, name in (
         (store, "write_drafts"),
         (clips, "write_drafts"),
-        (cache, "write_atomically"),
+        (sample_files, "write_atomically"),
     ):
         monkeypatch.setattr(module, name, refuse)
     reader = Household(data_dir, engine(model_id="new"))

@@ -36,6 +36,8 @@ function describe({ member, joins, leaves, samples_added: added, samples_removed
   return sentences(
     (leaves || removed > 0) && t(leaves ? "effect.leaves" : "effect.removed", { member, samples: samples(removed) }),
     (joins || added > 0) && t(joins ? "effect.joins" : "effect.added", { member, samples: samples(added) }),
+    details.voices_removed > 0 && t("effect.voices_removed", { member }),
+    details.voices_added > 0 && t("effect.voices_added", { member }),
     name && t("effect.name", { member, name }),
     speakerClass && t(`effect.${speakerClass}`, { member }),
     person !== null && t(person ? "effect.person" : "effect.no_person", { member, person }),

@@ -10,9 +10,10 @@ from ..speech.pitch import track_pitch
 from ..speech.utterances import Utterance
 from .calibration import log_shares
 from .evidence import Evidence, Part
-from .mixtures import Mixtures, frame_counts
+from .mixtures import Mixtures, frame_votes
 from .network import Network
-from .pitch_votes import count_pitches
+from .pitch_votes import pitch_bins
+from .timeline import Indices, Stretches, Timeline, all_runs, cut_pieces, pause_depths_db, run_index
 
 NETWORK_PART_FRAMES = 400
 MIXTURE_PART_FRAMES = 200
@@ -54,33 +55,60 @@ class Analyser:
         power = spectrogram(utterance.samples)
         pitch_hz = track_pitch(utterance.samples)
         speech = speech_frames(utterance)
+        amplitude = np.where(speech, 10 ** (utterance.envelope_db / 20), 0).astype(np.float32)
         features = mixture_features(utterance.samples, power, pitch_hz) if self._mixtures else None
         count = -(-len(power) // (NETWORK_PART_FRAMES if self._network else MIXTURE_PART_FRAMES))
         edges = [len(power) * index // count for index in range(count + 1)]
-        parts = [
-            self._part(
+        parts, runs, cuts = [], [], []
+        for start, end in pairwise(edges):
+            span, own = (
+                slice(start, end),
+                [*cut_pieces(utterance.envelope_db[start:end]), end - start],
+            )
+            stretches = self._measure(
+                np.array(own),
                 power[span],
                 pitch_hz[span],
-                speech[span],
+                amplitude[span],
                 None if features is None else features[span],
             )
-            for span in (slice(*pair) for pair in pairwise(edges))
-            if speech[span].any()
-        ]
-        return Evidence(parts, pitch_hz)
+            if speech[span].any():
+                parts.append(Part.of(stretches, run_index(0, len(own) - 1)))
+            runs.append((len(own) - 1, stretches))
+            cuts += [start + cut for cut in own[:-1]]
+        cuts.append(len(power))
+        timeline = Timeline(np.array(cuts), pause_depths_db(utterance.envelope_db, cuts), runs)
+        return Evidence(parts, pitch_hz, timeline)
 
-    def _part(self, power: Floats, pitch_hz: Floats, speech: Mask, features: Floats | None) -> Part:
-        scores, speech_score, voice_print = {}, NOT_SPEECH_SCORE, np.empty(0, np.float32)
+    def _measure(
+        self,
+        edges: Indices,
+        power: Floats,
+        pitch_hz: Floats,
+        amplitude: Floats,
+        features: Floats | None,
+    ) -> Stretches:
+        """Measure every run of the pieces between these edges.
+
+        `amplitude` is zero for the frames that are not speech.
+        """
+        speech = amplitude > 0
+        first, last = (edges[side, None] for side in all_runs(len(edges) - 1))
+        frames = np.arange(len(power))
+        inside = ((first <= frames) & (frames < last)).astype(np.float32)
+        scores, speech_score, voice_print = {}, np.empty(len(inside), np.float32), inside[:, :0]
         if self._mixtures and features is not None:
             likelihoods = self._mixtures.log_likelihoods(features[speech])
-            speech_score = _speech_score(likelihoods[~np.isnan(pitch_hz[speech])])
-            scores["frame_counts"] = log_shares(frame_counts(likelihoods))
+            speech_score[:] = _speech_score(likelihoods[~np.isnan(pitch_hz[speech])])
+            scores["frame_counts"] = log_shares(inside[:, speech] @ frame_votes(likelihoods))
         if self._network:
-            scores["network"], speech_score, voice_print = self._network.run(power)
-        return Part(
-            seconds=np.count_nonzero(speech) * FRAME_SECONDS,
+            scores["network"], speech_score, voice_print = self._network.run(power, inside)
+        spoken = inside @ speech
+        return Stretches.of(
+            seconds=spoken * np.float32(FRAME_SECONDS),
+            amplitude=inside @ amplitude / np.maximum(spoken, 1),
             speech_score=speech_score,
             scores=scores,
-            pitch_counts=count_pitches(pitch_hz),
+            pitch_counts=inside @ pitch_bins(pitch_hz),
             voice_print=voice_print,
         )

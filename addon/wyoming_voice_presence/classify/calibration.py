@@ -8,6 +8,7 @@ import numpy as np
 
 from .evidence import Part
 from .pitch_votes import PitchClasses, majority
+from .prints import Scales
 from .verdict import CLASSES
 
 CLEAR_PROBABILITY = 0.97
@@ -45,13 +46,19 @@ class Calibration:
     pitch_density: list[list[float]]
     match_weights: list[float] = field(default_factory=list)
     """What turns `match_cues` into the log odds of one speaker against a similar other."""
+    change_weights: list[float] = field(default_factory=list)
+    """What turns `change_cues` into the log odds that the speaker changes."""
+    word_weights: list[float] = field(default_factory=list)
+    """What turns `word_cues` into the log odds that a word of a command is a child's."""
+    scales: Scales | None = None
 
     @classmethod
     def load(cls, path: Path) -> "Calibration":
         """Read the result of `save`."""
         data = json.loads(path.read_bytes())
         steps = {name: data[name] and Step(**data[name]) for name in ("first", "second")}
-        return cls(**data | steps)
+        scales = data.get("scales") and Scales.from_dict(data["scales"])
+        return cls(**data | steps | {"scales": scales})
 
     def save(self, path: Path) -> None:
         """Write a JSON file, one field a line."""
@@ -94,7 +101,7 @@ def second_step_terms(
 
 def log_shares(votes: np.ndarray) -> np.ndarray:
     """Return the log of each class's share, floored so that no one vote is a veto."""
-    return np.asarray(np.log(votes / (votes.sum() + 1e-9) + 0.02), np.float32)
+    return np.asarray(np.log(votes / (votes.sum(axis=-1, keepdims=True) + 1e-9) + 0.02), np.float32)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

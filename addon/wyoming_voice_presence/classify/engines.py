@@ -18,6 +18,7 @@ from .evidence import Evidence, Part, pool
 from .mixtures import Mixtures
 from .network import Network
 from .pitch_votes import PitchClasses
+from .prints import Scales
 from .speaker_model import SpeakerModel, load_speaker_model
 from .verdict import CHILD, CLASSES, NO_SPEECH, AgeGroup, SpeakerClass, Verdict
 
@@ -61,7 +62,13 @@ class Engine:
     @property
     def gives_names(self) -> bool:
         """Return whether the engine has a voice print, which a speaker model can add to."""
-        return bool(self.calibration.match_weights)
+        return bool(self.calibration.match_weights and self.calibration.scales)
+
+    @property
+    def scales(self) -> Scales:
+        """Return what the cosines of an engine that gives names mean."""
+        assert self.calibration.scales
+        return self.calibration.scales
 
     def with_speaker_model(self, path: Path | None) -> "Engine":
         """Return this engine with a model, loaded and checked. One that gives no names has none."""
@@ -89,20 +96,29 @@ class Engine:
         return Opinion(self.calibration.probabilities(part, self.pitch_classes))
 
     def decide(
-        self, evidence: Sequence[Evidence], judge: Callable[[Part], Opinion] | None = None
+        self,
+        evidence: Sequence[Evidence],
+        judge: Callable[[Part], Opinion] | None = None,
+        *,
+        opinion: Opinion | None = None,
+        child_word: Callable[[], float] = float,
     ) -> Verdict:
-        """Return one verdict for all the evidence. It is adult only if no part is a child."""
+        """Return one verdict for all the evidence. It is adult only if no part is a child.
+
+        `opinion` replaces the judge's for the whole. `child_word` gives the chance that a child
+        speaks for less than a part.
+        """
         judge = judge or self.judge
         parts = self.speech_parts(evidence)
         if not parts:
             return NO_SPEECH
         whole = pool(parts)
-        probabilities, member, member_id = judge(whole)
+        probabilities, member, member_id = opinion or judge(whole)
         probabilities = self.calibration.hedge(probabilities, whole)
         speaker_class, age_group = self._commit(probabilities)
-        if probabilities.argmax() != CHILD and len(parts) > 1:
-            long_parts = (part for part in parts if part.seconds >= MIN_PART_SECONDS)
-            child = max((judge(part).probabilities[CHILD] for part in long_parts), default=0)
+        if probabilities.argmax() != CHILD:
+            long_parts = [p for p in parts if len(parts) > 1 and p.seconds >= MIN_PART_SECONDS]
+            child = max([child_word(), *(judge(part).probabilities[CHILD] for part in long_parts)])
             if 1 - child < self.bars.adult_part:
                 age_group = AgeGroup.UNCERTAIN
             if child > 0.5:

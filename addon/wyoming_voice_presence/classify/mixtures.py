@@ -43,7 +43,14 @@ class Mixtures:
         return likelihoods
 
 
+def frame_votes(log_likelihoods: Floats) -> Floats:
+    """Return a one for the class that wins each frame, of shape (frames, classes)."""
+    winners = log_likelihoods[:, : len(CLASSES)].argmax(axis=1)
+    votes: Floats = np.eye(len(CLASSES), dtype=np.float32)[winners]
+    return votes
+
+
 def frame_counts(log_likelihoods: Floats) -> Floats:
     """Return N_P: how many frames each class wins."""
-    winners = log_likelihoods[:, : len(CLASSES)].argmax(axis=1)
-    return np.bincount(winners, minlength=len(CLASSES)).astype(np.float32)
+    counts: Floats = frame_votes(log_likelihoods).sum(axis=0)
+    return counts

@@ -24,15 +24,31 @@ def open_session(path: Path, *, optimised: bool = True) -> Any:
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
+def takes_spans(session: Any) -> bool:
+    """Return whether a network can measure many stretches in one pass."""
+    return "spans" in [each.name for each in session.get_inputs()]
+
+
 class Network:
     """One pass gives the class, whether it is speech at all, and the voice print."""
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
+        if not takes_spans(self._session):
+            raise ValueError(
+                "its network cannot find turns yet: run `train --calibrate-only` on it"
+            )
 
-    def run(self, power: Floats) -> tuple[Floats, float, Floats]:
-        """Return class logits, the log odds of speech and the voice print of a spectrogram."""
-        picture = log_mel(power[: len(power) - len(power) % FRAME_MULTIPLE])
-        (logits,), (voice_print,) = self._session.run(None, {"log_mel": picture[None]})
-        classes, other = logits[:-1], logits[-1]
-        return classes - classes.mean(), float(np.logaddexp.reduce(classes) - other), voice_print
+    def run(self, power: Floats, spans: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return class logits, the log odds of speech and the voice print for each span.
+
+        `spans` has shape (spans, frames), with ones where each lies in the spectrogram. The
+        encoder runs once, and only the pooling and the heads run for each span.
+        """
+        frames = len(power) - len(power) % FRAME_MULTIPLE
+        steps = spans[:, FRAME_MULTIPLE // 2 : frames : FRAME_MULTIPLE]
+        inputs = {"log_mel": log_mel(power[:frames])[None], "spans": np.ascontiguousarray(steps)}
+        logits, voice_prints = self._session.run(None, inputs)
+        classes, other = logits[:, :-1], logits[:, -1]
+        speech_scores = np.logaddexp.reduce(classes, axis=1) - other
+        return classes - classes.mean(axis=1, keepdims=True), speech_scores, voice_prints

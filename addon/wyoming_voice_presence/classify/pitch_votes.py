@@ -11,19 +11,30 @@ from .verdict import CHILD, FEMALE, MALE
 BIN_HZ = 10
 BINS_HZ = np.arange(60, 600, BIN_HZ, dtype=np.float32)
 """The lower edge of each pitch bin."""
+_SMOOTHING = np.asarray(
+    sum((2 - abs(k)) * np.eye(len(BINS_HZ), k=k) for k in (-1, 0, 1)), np.float32
+)
+
+
+def pitch_bins(pitch_hz: Floats) -> Floats:
+    """Return a one in the bin of each voiced frame, of shape (frames, bins)."""
+    voiced = np.flatnonzero(~np.isnan(pitch_hz))
+    bins = ((pitch_hz[voiced] - BINS_HZ[0]) // BIN_HZ).astype(int).clip(0, len(BINS_HZ) - 1)
+    marks = np.zeros((len(pitch_hz), len(BINS_HZ)), np.float32)
+    marks[voiced, bins] = 1
+    return marks
 
 
 def count_pitches(pitch_hz: Floats) -> Floats:
     """Return how many voiced frames fall in each bin."""
-    bins = (pitch_hz[~np.isnan(pitch_hz)] - BINS_HZ[0]) // BIN_HZ
-    counts = np.bincount(bins.astype(int).clip(0, len(BINS_HZ) - 1), minlength=len(BINS_HZ))
-    return counts.astype(np.float32)
+    counts: Floats = pitch_bins(pitch_hz).sum(axis=0)
+    return counts
 
 
 def pitch_density(pitch_counts: Floats) -> Floats:
-    """Return counts lightly smoothed and summing to one, or to zero if there are none."""
-    smooth = np.convolve(pitch_counts, np.array([1, 2, 1], np.float32), "same")
-    return np.asarray(smooth / max(float(smooth.sum()), 1e-9), np.float32)
+    """Return counts, along the last axis, lightly smoothed and summing to one or to zero."""
+    smooth = pitch_counts @ _SMOOTHING
+    return np.asarray(smooth / np.maximum(smooth.sum(axis=-1, keepdims=True), 1e-9), np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Run a speaker model: any ONNX file in sherpa-onnx's convention."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,11 +11,12 @@ import soxr
 from ..audio import SAMPLE_RATE_HZ, Samples
 from ..errors import VoicePresenceError
 from ..speech.frames import Floats
-from .evidence import unit
 from .network import open_session
+from .prints import unit
 
 KNOWN_VOICES = Path(__file__).with_name("weights") / "known_voices.npy"
-"""Synthetic speech as 16-bit samples, of shape (voices, 2 sentences, samples)."""
+"""Synthetic speech as 16-bit samples, of shape (voices, 2 sentences, samples): 1.5 s of the demo's
+man, woman and child. The child is made from the woman, so only the man is unlike the others."""
 MEL_BANDS = 80
 MIN_SAMPLES = SAMPLE_RATE_HZ // 2
 """Shorter sound is repeated up to this, since the models pool over many frames."""
@@ -47,6 +49,8 @@ class SpeakerModel:
             self.id = hashlib.file_digest(file, "sha256").hexdigest()[:16]
         self.unlike_cosine = 0.0
         """What this model gives two voices that have nothing in common."""
+        self.seconds_per_second = 0.0
+        """How long this machine takes over a second of speech, at best."""
 
     def embed(self, samples: Samples) -> Floats:
         """Return the print of one person's speech."""
@@ -91,14 +95,20 @@ def _checked(load: Callable[[bool], SpeakerModel]) -> SpeakerModel:
     model = load(True)
     if not model.embed(known[0, 0]) @ plain_print > AGREEMENT_COSINE:
         model = load(False)
-    prints = np.array([[model.embed(sentence) for sentence in voice] for voice in known])
+    timed = [_timed_print(model, sentence) for voice in known for sentence in voice]
+    model.seconds_per_second = min(taken for _, taken in timed) * SAMPLE_RATE_HZ / known.shape[2]
+    prints = np.array([voice_print for voice_print, _ in timed]).reshape(*known.shape[:2], -1)
     cosines = prints[:, 0] @ prints[:, 1].T
-    same = np.eye(len(known), dtype=bool)
-    model.unlike_cosine = float(cosines[~same].mean())
+    model.unlike_cosine = float(np.mean([cosines[0, 1:], cosines[1:, 0]]))
     # Each voice must be at most two thirds as far from itself as from the others, on average.
-    if not 1 - cosines[same].min() < (1 - model.unlike_cosine) * 2 / 3 - 1e-3:
+    if not 1 - cosines.diagonal().min() < (1 - model.unlike_cosine) * 2 / 3 - 1e-3:
         raise ValueError(
             "it does not tell known voices apart: the file is damaged or of another kind, "
             "or this processor runs it wrongly"
         )
     return model
+
+
+def _timed_print(model: SpeakerModel, samples: Samples) -> tuple[Floats, float]:
+    started = time.perf_counter()
+    return model.embed(samples), time.perf_counter() - started

@@ -9,9 +9,9 @@ from importlib import import_module
 from .. import __version__
 from ..errors import VoicePresenceError
 
-COMMANDS = ("classify", "serve", "send", "enroll", "members", "train", "evaluate")
+COMMANDS = ("classify", "serve", "send", "enroll", "members", "fetch-model", "train", "evaluate")
 EXTRAS = {
-    **dict.fromkeys(("matplotlib", "scipy", "sklearn", "tqdm"), "evaluation"),
+    **dict.fromkeys(("matplotlib", "scipy", "sklearn"), "evaluation"),
     **dict.fromkeys(("huggingface_hub", "onnx", "safetensors", "torch"), "training"),
 }
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
-        module = import_module(f".{name}", __name__)
+        module = import_module(f".{name.replace('-', '_')}", __name__)
         summary = str(module.__doc__).partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__)
         module.add_arguments(command)

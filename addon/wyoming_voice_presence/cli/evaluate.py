@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from ..training.evaluation import Table
 
 RECALL_SETS = ("close", "room", "short", "far", "telephone", "adults", "unseen", "doubtful")
-SECTIONS = (*RECALL_SETS, "ages", "noise", "commands", "meetings", "households")
+NAMING = ("names", "sittings", "moods", "conversations")
+SECTIONS = (*RECALL_SETS, "ages", "noise", "commands", "meetings", "households", *NAMING)
 
 
 def add_manifests(parser: ArgumentParser) -> None:

@@ -17,6 +17,7 @@ from . import acoustics
 from .manifest import LabelledClip
 
 CONDITIONS = ("close", "room", "short", "far", "telephone")
+SIMULATED_ROOMS = 20
 
 
 class AnalysedClip(NamedTuple):
@@ -45,17 +46,15 @@ class Conditions:
                 return _one_second(samples, rng)
             case "telephone":
                 return acoustics.telephone(samples)
-            case "room" if self._rooms:
-                response = self._rooms[rng.integers(len(self._rooms))]
             case "room":
-                response = acoustics.simulated_room(rng, reverberation_seconds=0.4, direct_db=3)
+                response = self.rooms[rng.integers(len(self.rooms))]
             case "far":
                 response = acoustics.simulated_room(
                     rng, reverberation_seconds=rng.uniform(0.5, 0.9), direct_db=rng.uniform(-8, 0)
                 )
             case _:
                 raise ValueError(condition)
-        noise = self._noises[rng.integers(len(self._noises))]
+        noise = self.noises[rng.integers(len(self.noises))]
         heard = acoustics.reverberate(samples, response)
         return acoustics.add_noise(heard, noise, snr_db=rng.uniform(10, 20), rng=rng)
 
@@ -76,11 +75,17 @@ class Conditions:
         return heard
 
     @cached_property
-    def _rooms(self) -> list[Samples]:
-        return [clip.read() for clip in self._room_clips]
+    def rooms(self) -> list[Samples]:
+        """Return the responses of the room condition."""
+        rng = np.random.default_rng(0)
+        return [clip.read() for clip in self._room_clips] or [
+            acoustics.simulated_room(rng, reverberation_seconds=0.4, direct_db=3)
+            for _ in range(SIMULATED_ROOMS)
+        ]
 
     @cached_property
-    def _noises(self) -> list[Samples]:
+    def noises(self) -> list[Samples]:
+        """Return the noises."""
         recorded = [clip.read() for clip in self._noise_clips]
         return recorded or [acoustics.hum(5 * SAMPLE_RATE_HZ, np.random.default_rng(0))]
 

@@ -3,19 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
+from ..voices.recognition import Voices
 from . import households, meetings
+from .cast import FAMILY, Cast, Shape
 from .conditions import CONDITIONS, AnalysedClip, Conditions
-from .manifest import Corpus, LabelledClip, corpora_with_children
+from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus
+from .naming import Naming, Outcomes
 from .scoring import Estimate, likeliest, percent, recalls
 
-HOUSEHOLDS = 200
+HOUSEHOLDS, NAMING_HOUSEHOLDS = 200, 120
+ADULTS: Shape = {SpeakerClass.MALE: 2, SpeakerClass.FEMALE: 2}
+COUPLE: Shape = {SpeakerClass.MALE: 1, SpeakerClass.FEMALE: 1}
 Row = dict[str, Estimate | float | int | None]
 Judged = list[tuple[LabelledClip, Verdict]]
 
@@ -48,6 +54,9 @@ class Evaluation:
         }
         rooms = part.rooms if split == "test" else corpus.split("train", split).rooms
         self._conditions = Conditions(rooms=rooms, noise=part.noise)
+        self._corpus, self._split, self._family = corpus, split, family
+        self._voices = Voices(engine)
+        self._naming = Naming(engine, households=NAMING_HOUSEHOLDS)
         self.heard = cache(self._heard)
         self.judged = cache(self._judged)
 
@@ -59,6 +68,10 @@ class Evaluation:
             "commands": self._commands,
             "meetings": self._meetings,
             "households": self._households,
+            "names": self._names,
+            "sittings": self._sittings,
+            "moods": self._moods,
+            "conversations": self._conversations,
         }
         if sets := [name for name in sections if name not in makers]:
             makers = {"recall": lambda: self._recall(sets)} | makers
@@ -70,7 +83,7 @@ class Evaluation:
         return self._conditions.hear(self._engine.analyse, clips, [condition], name)[condition]
 
     def _judged(self, name: str) -> Judged:
-        return [(clip, self._engine.decide(evidence)) for clip, evidence in self.heard(name)]
+        return [(clip, self._voices.decide(evidence)) for clip, evidence in self.heard(name)]
 
     def _recall(self, names: Sequence[str]) -> Table:
         sets = {name: self.judged(name) for name in names if self.judged(name)}
@@ -123,6 +136,52 @@ class Evaluation:
         homes = list(households.simulate(self._engine, close, room, count=HOUSEHOLDS))
         title = f"{HOUSEHOLDS} simulated households, enrolled close and heard in the room condition"
         return Table(title, _column(households.summarise(homes) if homes else {}))
+
+    @cached_property
+    def _families(self) -> Cast:
+        return Cast(self._family, self._conditions)
+
+    def _named(self, title: str, *outcomes: Outcomes) -> Table:
+        figures = self._naming.figures(chain(*outcomes)) if self._engine.gives_names else {}
+        rows: dict[str, Row] = {name: dict(row) for name, row in figures.items()}
+        return Table(f"{title}, in the room condition, in percent", rows)
+
+    def _names(self) -> Table:
+        naming, cast = self._naming, self._families
+        title = "Commands in households of a man, a woman and two children"
+        return self._named(title, naming.utterances(cast, FAMILY), naming.shared_commands(cast))
+
+    def _conversations(self) -> Table:
+        naming, cast = self._naming, self._families
+        title = "Overheard speech in households of a man, a woman and two children"
+        return self._named(title, naming.conversations(cast), naming.strangers(cast))
+
+    def _sittings(self) -> Table:
+        table = self._folder / "sittings.csv"
+        cast = Cast(
+            read_corpus([table]).split(self._split).speech if table.exists() else [],
+            self._conditions,
+            enrols=lambda clip, first: clip.columns["sitting"] == first.columns["sitting"],
+            is_heard=lambda clip, first: clip.columns["sitting"] != first.columns["sitting"],
+        )
+        title = "Four adults, heard in other sittings than they enrolled in"
+        return self._named(title, self._naming.utterances(cast, ADULTS))
+
+    def _moods(self) -> Table:
+        """Use EmoDB, whose file names give the mood. Its test speakers alone are too few."""
+        speech = (
+            self._corpus.speech
+            if self._split == "test"
+            else self._corpus.split("train", "dev").speech
+        )
+        cast = Cast(
+            [clip for clip in speech if clip.corpus == "emodb"],
+            self._conditions,
+            enrols=lambda clip, _: clip.path.name[5] == "N",
+            is_heard=lambda clip, _: clip.path.name[5] in "WFA",
+        )
+        title = "Couples who enrolled calm and are angry, happy or afraid (EmoDB, any split)"
+        return self._named(title, self._naming.utterances(cast, COUPLE))
 
 
 def _column(figures: dict[str, float | None]) -> dict[str, Row]:

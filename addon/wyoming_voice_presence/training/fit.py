@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ..classify.analysis import Analyser
 from ..classify.engines import MIXTURES_FILE, NETWORK_FILE, Engine, calibration_file
-from ..classify.network import Network
+from ..classify.network import Network, open_session, takes_spans
 from .examples import MIXTURE_RECIPES, Examples
-from .fit_calibration import HeldOut, dev_speech, fit_calibration, with_match_weights
+from .fit_calibration import HeldOut, dev_cast, dev_speech, fit_calibration, with_match_weights
 from .fit_mixtures import fit_mixtures, fit_pitch_density
+from .fit_turns import with_turn_weights
 from .manifest import Corpus, LabelledClip
 
 MIXTURE_TERMS = ("frame_counts",)
@@ -21,14 +22,16 @@ def fit_two_step(corpus: Corpus, output: Path, *, count: int) -> None:
     dev_speech(corpus)
     examples = Examples(corpus.split("train"), MIXTURE_RECIPES)
     mixtures = fit_mixtures(examples, count=count)
-    held_out = HeldOut.hear(Analyser(mixtures=mixtures, network=None), corpus)
+    analyser = Analyser(mixtures=mixtures, network=None)
+    held_out = HeldOut.hear(analyser, corpus)
     for fold in _folds(corpus):
         others = fit_mixtures(examples.without({clip.speaker for clip in fold}), count=count // 2)
         held_out.add(Analyser(mixtures=others, network=None), corpus, fold)
     density = fit_pitch_density(examples, count=count)
     calibration = fit_calibration(held_out, density, terms=MIXTURE_TERMS)
     mixtures.save(output / MIXTURES_FILE)
-    calibration.save(output / calibration_file("two_step"))
+    engine = Engine("two_step", analyser, calibration)
+    with_turn_weights(engine, dev_cast(corpus)).save(output / calibration_file("two_step"))
 
 
 def _folds(corpus: Corpus) -> list[list[LabelledClip]]:
@@ -58,8 +61,13 @@ def fit_fused(corpus: Corpus, output: Path, *, count: int, steps: int, batch_siz
         from .fit_network import fit_network
 
         fit_network(examples, output / NETWORK_FILE, steps=steps, batch_size=batch_size)
+    if not takes_spans(open_session(output / NETWORK_FILE)):
+        from .spans import pool_over_spans
+
+        pool_over_spans(output / NETWORK_FILE)
     analyser = Analyser(mixtures=None, network=Network(output / NETWORK_FILE))
     held_out = HeldOut.hear(analyser, corpus)
     density = fit_pitch_density(examples, count=count)
     engine = Engine("fused", analyser, fit_calibration(held_out, density, terms=NETWORK_TERMS))
-    with_match_weights(engine, held_out).save(output / calibration_file("fused"))
+    engine = Engine("fused", analyser, with_match_weights(engine, held_out))
+    with_turn_weights(engine, dev_cast(corpus)).save(output / calibration_file("fused"))

@@ -10,14 +10,16 @@ from scipy.special import log_softmax
 
 from ..classify.analysis import Analyser
 from ..classify.calibration import Calibration, Step, is_close_call, second_step_terms
-from ..classify.engines import Engine
+from ..classify.engines import SHIPPED_WEIGHTS, Engine, calibration_file
 from ..classify.evidence import Part, pool
 from ..classify.pitch_votes import PitchClasses
 from ..classify.verdict import CLASSES, SpeakerClass
 from ..speech.frames import Floats
-from ..voices.recognition import derive_sample, match_cues, merge_samples
+from ..voices.matching import match_cues
+from ..voices.samples import derive_sample, make_sample, merge_samples, pitch_overlap
+from .cast import ENROLLED_CLIPS, Cast
 from .conditions import CONDITIONS, AnalysedClip, Conditions
-from .households import ENROLLED_CLIPS
+from .logistic import fit_log_odds
 from .manifest import Corpus, LabelledClip, ManifestError, corpora_with_children
 
 MISSED_SPEECH_COST = 8.0
@@ -67,6 +69,13 @@ class HeldOut:
 
 def _conditions(corpus: Corpus) -> Conditions:
     return Conditions(rooms=corpus.split("train", "dev").rooms, noise=corpus.split("dev").noise)
+
+
+def dev_cast(corpus: Corpus) -> Cast:
+    """Return the dev speakers who share their microphones with children."""
+    speech = dev_speech(corpus)
+    families = corpora_with_children(speech)
+    return Cast([clip for clip in speech if clip.corpus in families], _conditions(corpus))
 
 
 def fit_calibration(
@@ -157,36 +166,32 @@ def with_match_weights(engine: Engine, held_out: HeldOut) -> Calibration:
     Without two such speakers of a class, each with clips to spare, the engine gives no names.
     """
     indices = defaultdict(list)
-    for index, (clip, _) in enumerate(held_out.speech["close"]):
+    close = held_out.speech["close"]
+    for index, (clip, _) in enumerate(close):
         indices[clip.speaker, clip.label, clip.corpus].append(index)
     speakers = {key: own for key, own in indices.items() if len(own) > ENROLLED_CLIPS}
-    samples = {
-        condition: [derive_sample(engine, evidence) for _, evidence in results]
-        for condition, results in held_out.speech.items()
-    }
+    trials = [
+        [derive_sample(engine, evidence) for _, evidence in held_out.speech[condition]]
+        for condition in ("close", "room", "far", "short")
+    ]
     cues, same = [], []
     for key, own in speakers.items():
         peers = [index for other in speakers if other[1:] == key[1:] for index in speakers[other]]
         for enrolled in (own[:ENROLLED_CLIPS], own[-ENROLLED_CLIPS:]):
-            spoken = [samples["close"][i] for i in enrolled if samples["close"][i].speech_seconds]
-            voice = merge_samples(spoken) if spoken else None
+            samples = (make_sample(engine, close[index].clip.read()) for index in enrolled)
+            if not (spoken := [sample for sample in samples if sample.speech_seconds]):
+                continue
+            voice = merge_samples(spoken)
             for index in set(peers) - set(enrolled):
-                for condition in ("close", "room", "far", "short"):
-                    trial = samples[condition][index]
-                    if voice and (seconds := trial.speech_seconds):
-                        cues.append(
-                            match_cues(voice, trial.voice_print, trial.pitch_counts, seconds)
-                        )
-                        same.append(index in own)
+                for trial in (each[index] for each in trials if each[index].speech_seconds):
+                    cosine = np.array(voice.voice_print @ trial.voice_print)
+                    overlap = np.array(pitch_overlap(voice.pitch_counts, trial.pitch_counts))
+                    cues.append(match_cues(cosine, overlap, trial.speech_seconds))
+                    same.append(index in own)
     if len(set(same)) < 2:
         return engine.calibration
-    signs = np.where(same, 1, -1)
-    signed_cues = np.array(cues, float) * signs[:, None]
     balance = np.where(same, 1 / sum(same), 1 / (len(same) - sum(same)))
-
-    def loss(weights: np.ndarray) -> float:
-        mean = np.average(np.logaddexp(0, -signed_cues @ weights), weights=balance)
-        return float(mean + MATCH_SHRINKAGE * weights @ weights)
-
-    fitted = minimize(loss, np.zeros(signed_cues.shape[1])).x
-    return replace(engine.calibration, match_weights=fitted.round(4).tolist())
+    fitted = fit_log_odds(np.array(cues), np.array(same), balance, shrinkage=MATCH_SHRINKAGE)
+    # Prints that were trained in the same way spread in the same way.
+    scales = Calibration.load(SHIPPED_WEIGHTS / calibration_file("fused")).scales
+    return replace(engine.calibration, match_weights=fitted.round(4).tolist(), scales=scales)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..classify.engines import Engine
-from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
-from ..voices.recognition import Profile, Voices, derive_sample
+from ..classify.verdict import CLASSES, AgeGroup, Verdict
+from ..voices.matching import Profile
+from ..voices.recognition import Voices
+from ..voices.samples import derive_sample
+from .cast import ENROLLED_CLIPS, FAMILY
 from .conditions import AnalysedClip
 from .manifest import LabelledClip
 from .scoring import likeliest, percent
 
-ENROLLED_CLIPS = 5
-MEMBERS = {SpeakerClass.MALE: 1, SpeakerClass.FEMALE: 1, SpeakerClass.CHILD: 2}
 GUEST_CLIPS = 10
 """For each class, in each household."""
 
@@ -45,13 +46,13 @@ def simulate(
         label: [name for name, own in speakers[label].items() if len(own) > ENROLLED_CLIPS]
         for label in CLASSES
     }
-    if any(len(eligible[label]) <= size for label, size in MEMBERS.items()):
+    if any(len(eligible[label]) <= size for label, size in FAMILY.items()):
         return
     samples = [derive_sample(engine, evidence) for _, evidence in close]
-    unadapted = [engine.decide(evidence) for _, evidence in heard]
+    unadapted = [Voices(engine).decide(evidence) for _, evidence in heard]
     for _ in range(count):
         profiles, asked = [], []
-        for label, size in MEMBERS.items():
+        for label, size in FAMILY.items():
             names = rng.choice(eligible[label], size, replace=False).tolist()
             for name in names:
                 own = rng.permutation(speakers[label][name])

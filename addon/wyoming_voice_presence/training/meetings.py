@@ -5,16 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
+from ..audio import Samples
 from ..audio.decode import read_audio
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass
 from ..speech.frames import FRAME_SECONDS, HOP
-from ..speech.utterances import Segmenter
+from ..voices.conversation import Conversation, Turn
+from ..voices.recognition import Voices
+from .conversations import overheard
 from .manifest import read_table
 from .scoring import likeliest, percent
 
 MAIN_SHARE = 0.8
-"""An utterance has a right class if one class does this much of its talking."""
+"""A verdict has a right class if one class does this much of its talking."""
 
 
 def score(engine: Engine, table: Path) -> dict[str, float | None]:
@@ -30,13 +33,12 @@ def score(engine: Engine, table: Path) -> dict[str, float | None]:
         for index, span in spans:
             talking[index, span] = True
         found = np.zeros(talking.shape[1], bool)
-        segmenter = Segmenter()
-        for utterance in segmenter.feed(samples) + segmenter.finish():
-            verdict = engine.decide([engine.analyse(utterance)])
+        for turn in _turns(Voices(engine), samples):
+            verdict = turn.verdict
             if verdict.speaker_class is SpeakerClass.NO_SPEECH:
                 continue
-            start = round(utterance.start_seconds / FRAME_SECONDS)
-            span = slice(start, start + len(utterance.active))
+            start = round(turn.start_seconds / FRAME_SECONDS)
+            span = slice(start, start + len(turn.samples) // HOP)
             found[span] = True
             frames = talking[:, span].sum(axis=1)
             real.append(bool(frames.any()))
@@ -52,3 +54,9 @@ def score(engine: Engine, table: Path) -> dict[str, float | None]:
         "Verdicts called adult": percent(adult),
         "Verdicts called child": percent(child),
     }
+
+
+def _turns(voices: Voices, samples: Samples) -> list[Turn]:
+    conversation = Conversation()
+    heard = (conversation.hear(voices, each, at=each.start_seconds) for each in overheard(samples))
+    return [turn for turns in heard for turn in turns]

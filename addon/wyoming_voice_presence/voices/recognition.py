@@ -1,119 +1,167 @@
 """Judge speech with the household in mind: adapted pitch, and names."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from ..audio import Samples
-from ..classify.calibration import FULL_SECONDS, softmax
 from ..classify.engines import Engine, Opinion
-from ..classify.evidence import Evidence, Part
-from ..classify.verdict import CLASSES, SpeakerClass, Verdict
-from ..speech.frames import Floats
+from ..classify.evidence import Evidence, Part, Word, pool
+from ..classify.verdict import CHILD, CLASSES, SpeakerClass, Verdict
 from ..speech.utterances import Utterance, find_utterances
+from .changes import Anchor
+from .child_words import child_word_chance, suspect_words
+from .excerpts import excerpt, spoken_samples
+from .likeness import SAME_VOICE, likeness
+from .matching import GUEST_SHARE, Matcher
+from .matching import Profile as Profile
 from .pitch_adaptation import adapt_pitch
-from .samples import Sample as Sample
-from .samples import derive_sample as derive_sample
-from .samples import merge_samples as merge_samples
-from .samples import pitch_overlap as pitch_overlap
+from .samples import Sample, merge_samples
 
-GUEST_SHARE = 0.5
-"""The prior chance of a guest of one class, where that of each member is one."""
-LOOKALIKE_LOG_ODDS = 4.0
-"""Averaged prints match more closely than single utterances, so this bar is a high one."""
-
-
-@dataclass(frozen=True)
-class Profile:
-    """A member, as far as listening goes."""
-
-    name: str
-    speaker_class: SpeakerClass
-    samples: Sequence[Sample]
-    corrections: Sequence[Sample] = ()
-    """The samples that a user labelled. Each also matches alone, so it overrides a wrong match."""
-    id: str | None = None
-
-
-def match_cues(voice: Sample, voice_print: Floats, pitch_counts: Floats, seconds: float) -> Floats:
-    """Return what says whether speech is this voice, in the order of `match_weights`."""
-    length = np.log(min(seconds, FULL_SECONDS))
-    overlap = pitch_overlap(voice.pitch_counts, pitch_counts)
-    return np.array([voice.voice_print @ voice_print, overlap, length, 1], np.float32)
+CHILD_WORD_WEIGHT, CHILD_WORD_BAR = 2.0, 2.0
+LEAST_FIT = 0.002
+"""A member whose class fits a sound less than this is not worth running the speaker model for."""
+ENOUGH_SPEAKER_SECONDS = 8.0
+"""More of one voice tells the speaker model next to nothing."""
 
 
 class Voices:
-    """The members' voices at one moment. Build a new one after each change."""
+    """The members' voices at one moment. Build a new one after each change.
+
+    "Chances" are for a guest of each class, and then for each of `profiles`.
+    """
 
     def __init__(self, engine: Engine, profiles: Sequence[Profile] = ()) -> None:
         self.engine = engine
-        self._members = [
+        members = [
             (profile, merge_samples(spoken))
             for profile in profiles
             if (spoken := [sample for sample in profile.samples if sample.speech_seconds])
         ]
         self._pitch_classes = adapt_pitch(
             engine.pitch_classes,
-            [(profile.speaker_class, voice.pitch_counts) for profile, voice in self._members],
+            [(profile.speaker_class, voice.pitch_counts) for profile, voice in members],
         )
-        self._match_weights = np.array(engine.calibration.match_weights)
+        self._members = members if engine.gives_names else []
+        self.profiles = [profile for profile, _ in self._members]
+        """The members who can be named."""
+        self.matcher = Matcher(engine, self._members) if self._members else None
+        self.anchors = [
+            Anchor(voice.voice_print, voice.speech_seconds, voice.probabilities, is_child)
+            for profile, voice in self._members
+            for is_child in [profile.speaker_class == SpeakerClass.CHILD]
+        ]
+        classes = [*CLASSES, *(profile.speaker_class for profile in self.profiles)]
+        self._classes = np.eye(len(CLASSES))[[CLASSES.index(name) for name in classes]]
 
-    def decide(self, evidence: Sequence[Evidence]) -> Verdict:
-        """Return one verdict for all the evidence."""
-        return self.engine.decide(evidence, self._judge)
+    def sound(self, part: Part) -> np.ndarray:
+        """Return the chance of each class, by the sound alone."""
+        return self.engine.calibration.probabilities(part, self._pitch_classes)
+
+    def chances(self, part: Part, *, guest_share: float = GUEST_SHARE) -> np.ndarray:
+        """Return who may have spoken a part."""
+        sound = self.sound(part)
+        return self.matcher.chances(part, sound, guest_share=guest_share) if self.matcher else sound
+
+    def opinion(self, chances: np.ndarray) -> Opinion:
+        """Sum chances by class, and name the member who is likely enough.
+
+        So a tie between siblings names nobody yet is surely a child, and a teen gets the class
+        that the household gave them.
+        """
+        probabilities, members = chances @ self._classes, chances[len(CLASSES) :]
+        if not self.profiles or members.max() < self.engine.bars.member:
+            return Opinion(probabilities)
+        profile = self.profiles[int(members.argmax())]
+        return Opinion(probabilities, profile.name, profile.id)
+
+    def judge(self, part: Part) -> Opinion:
+        """Return the opinion of a part by itself."""
+        return self.opinion(self.chances(part))
+
+    def decide(self, evidence: Sequence[Evidence], opinion: Opinion | None = None) -> Verdict:
+        """Return one verdict for all the evidence. It is not adult if any word may be a child's.
+
+        `opinion` is of the whole, for a caller that knows more than this evidence.
+        """
+        return self.engine.decide(
+            evidence, self.judge, opinion=opinion, child_word=lambda: self._child_word(evidence)
+        )
+
+    def could_name(self, part: Part) -> bool:
+        """Return whether there is a speaker model, and a member whom it might find in a part."""
+        if not self.engine.speaker_model or not self.matcher:
+            return False
+        return bool(self.matcher.fits(self.sound(part)).max() > LEAST_FIT)
 
     def refine(self, utterance: Utterance, evidence: Evidence) -> Evidence:
-        """Return the evidence with the speaker model's print, where that can change a verdict."""
-        return evidence
+        """Add the speaker model's prints to a piece of a command, where they can change a verdict.
+
+        This blocks.
+        """
+        model, parts = self.engine.speaker_model, self.engine.speech_parts([evidence])
+        if not model or not parts or not self.could_name(pool(parts)):
+            return evidence
+        speaker_print = model.embed(spoken_samples(utterance))
+        parts = [
+            replace(part, speaker_print=speaker_print, speaker_seconds=part.seconds)
+            for part in evidence.parts
+        ]
+        evidence = replace(evidence, parts=parts)
+        timeline = evidence.timeline
+        if not timeline or self.judge(pool(parts)).probabilities.argmax() == CHILD:
+            return evidence
+        words = []
+        for first, last in suspect_words(timeline, self.engine.calibration, self.anchors):
+            part = Part.of(timeline.between(np.array([first]), np.array([last])), 0)
+            own = model.embed(
+                spoken_samples(excerpt(utterance, range(*timeline.edges[[first, last]])))
+            )
+            words.append(
+                Word(first, last, replace(part, speaker_print=own, speaker_seconds=part.seconds))
+            )
+        return replace(evidence, words=words)
 
     def decide_recording(self, blocks: Iterable[Samples]) -> Verdict:
         """Return one verdict for a whole file, as for a command. This blocks."""
-        utterances = find_utterances(blocks)
-        return self.decide([self.refine(each, self.engine.analyse(each)) for each in utterances])
+        heard, speaker_seconds = [], 0.0
+        for utterance in find_utterances(blocks):
+            evidence = self.engine.analyse(utterance)
+            if speaker_seconds < ENOUGH_SPEAKER_SECONDS or self._is_doubtful(evidence):
+                evidence = self.refine(utterance, evidence)
+                speaker_seconds += sum(part.speaker_seconds for part in evidence.parts)
+            heard.append(evidence)
+        return self.decide(heard)
 
     def sounds_like(
         self, samples: Sequence[Sample], *, other_than: str | None = None
     ) -> str | None:
         """Return the member who is easily confused with these samples, if any."""
         spoken = [sample for sample in samples if sample.speech_seconds]
-        if not spoken or not len(self._match_weights):
+        if not spoken:
             return None
         new = merge_samples(spoken)
-        log_odds = {
-            profile.name: self._match_weights
-            @ match_cues(voice, new.voice_print, new.pitch_counts, new.speech_seconds)
+        alike = {
+            profile.name: likeness(self.engine, new, [voice])
             for profile, voice in self._members
             if profile.name != other_than
         }
-        closest = max(log_odds, key=log_odds.__getitem__, default=None)
-        return closest if closest and log_odds[closest] > LOOKALIKE_LOG_ODDS else None
+        closest = max(alike, key=alike.__getitem__, default=None)
+        return closest if closest and alike[closest] > SAME_VOICE else None
 
-    def _judge(self, part: Part) -> Opinion:
-        """Weigh each member against a guest of each class, by Bayes' rule.
+    def _is_doubtful(self, evidence: Evidence) -> bool:
+        return bool(self.engine.speaker_model) and self.decide([evidence]).age_group == "uncertain"
 
-        A member's odds are how well the sound's class fits the way that they sound, times how
-        much better their print fits than a similar stranger's. So a tie between siblings names
-        nobody yet is surely a child, and a teen gets the class that the household gave them.
-        """
-        sound = self.engine.calibration.probabilities(part, self._pitch_classes)
-        if not self._members or not len(self._match_weights):
-            return Opinion(sound)
-        member_odds = [
-            np.log(voice.probabilities @ sound + 1e-9)
-            + max(
-                self._match_weights
-                @ match_cues(own, part.voice_print, part.pitch_counts, part.seconds)
-                for own in (voice, *profile.corrections)
-                if own.speech_seconds
-            )
-            for profile, voice in self._members
-        ]
-        chances = softmax(np.concatenate([np.log(GUEST_SHARE * sound + 1e-12), member_odds]))
-        probabilities, members = chances[: len(CLASSES)], chances[len(CLASSES) :]
-        for (profile, _), chance in zip(self._members, members, strict=True):
-            probabilities[CLASSES.index(profile.speaker_class)] += chance
-        best = int(members.argmax())
-        sure = members[best] >= self.engine.bars.member
-        profile = self._members[best][0]
-        return Opinion(probabilities, profile.name, profile.id) if sure else Opinion(probabilities)
+    def _child_word(self, evidence: Sequence[Evidence]) -> float:
+        def weigh(word: Word) -> float:
+            """Return how much better a child member fits the word than the command's speaker."""
+            if not self.matcher:
+                return 0.0
+            speakers = self.chances(pool(self.engine.speech_parts(evidence)))[len(CLASSES) :]
+            log_odds = self.matcher.log_odds(word.part)
+            children = log_odds[[anchor.is_child for anchor in self.anchors]]
+            child = np.logaddexp.reduce([0, *children])
+            return float(CHILD_WORD_WEIGHT * child - speakers @ log_odds - CHILD_WORD_BAR)
+
+        return child_word_chance(evidence, self.engine.calibration, self.anchors, weigh)

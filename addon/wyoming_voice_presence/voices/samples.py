@@ -8,10 +8,12 @@ import numpy as np
 from ..audio import Samples
 from ..classify.calibration import FULL_SECONDS
 from ..classify.engines import Engine
-from ..classify.evidence import Evidence, pool, unit
+from ..classify.evidence import Evidence, pool
 from ..classify.pitch_votes import BINS_HZ, pitch_density
+from ..classify.prints import no_print, unit
 from ..speech.frames import Floats
 from ..speech.utterances import find_utterances
+from .excerpts import across_a_room, spoken_samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +25,23 @@ class Sample:
     probabilities: Floats
     """How the clip sounds to the engine, whatever class the household gave the member."""
     speech_seconds: float
-    speaker_print: Floats = field(default_factory=lambda: np.empty(0, np.float32))
+    speaker_print: Floats = field(default_factory=no_print)
 
 
 def make_sample(engine: Engine, audio: Samples) -> Sample:
     """Return what a clip adds to a profile, with every print that is in use. This blocks."""
     heard = [(utterance, engine.analyse(utterance)) for utterance in find_utterances([audio])]
     sample = derive_sample(engine, [evidence for _, evidence in heard])
-    if engine.speaker_model and sample.speech_seconds:
-        prints = [
-            utterance.seconds * engine.speaker_model.embed(utterance.samples)
-            for utterance, evidence in heard
-            if engine.speech_parts([evidence])
-        ]
-        return replace(sample, speaker_print=unit(np.sum(prints, axis=0)))
-    return sample
+    near = [utterance for utterance, evidence in heard if engine.speech_parts([evidence])]
+    if not near or not len(sample.voice_print):
+        return sample
+    far = [replace(utterance, samples=across_a_room(utterance.samples)) for utterance in near]
+    far_print = pool([part for each in far for part in engine.analyse(each).parts]).voice_print
+    sample = replace(sample, voice_print=unit(sample.voice_print + far_print))
+    if not (model := engine.speaker_model):
+        return sample
+    prints = [len(spoken) * model.embed(spoken) for spoken in map(spoken_samples, near + far)]
+    return replace(sample, speaker_print=unit(np.sum(prints, axis=0)))
 
 
 def derive_sample(engine: Engine, evidence: Sequence[Evidence]) -> Sample:

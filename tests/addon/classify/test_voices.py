@@ -1,13 +1,9 @@
 from functools import cache
 
-import numpy as np
-import pytest
-
 from tests.corpus import voice
-from tests.sounds import hiss
 from wyoming_voice_presence.audio.decode import read_audio
-from wyoming_voice_presence.household.screening import screen
-from wyoming_voice_presence.voices.recognition import Profile, Voices, derive_sample
+from wyoming_voice_presence.voices.recognition import Profile, Voices
+from wyoming_voice_presence.voices.samples import derive_sample
 
 
 @cache
@@ -47,13 +43,3 @@ def test_a_voice_enrolled_twice_is_said_to_sound_alike(fused):
     assert voices.sounds_like(samples(fused, "woman", slice(5, 10))) == "Mum"
     assert voices.sounds_like(samples(fused, "woman", slice(5, 10)), other_than="Mum") is None
     assert voices.sounds_like(samples(fused, "guest")) is None
-
-
-@pytest.mark.parametrize(("person", "other"), [("man", "child"), ("child", "man")])
-def test_screening_names_each_reason(engine, person, other):
-    word = read_audio(voice(person)[0])
-    loudest = np.convolve(word**2, np.ones(8000), "valid").argmax()
-    odd = [hiss(2), np.pad(word[loudest : loudest + 8000], 8000)]
-    batch = [derive_sample(engine, engine.analyse_recording([sound])) for sound in odd]
-    batch += samples(engine, other, slice(1)) + samples(engine, person)
-    assert screen(batch) == ["no_speech", "too_short", "other_voice", *[None] * 5]

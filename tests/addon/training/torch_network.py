@@ -13,6 +13,7 @@ from wyoming_voice_presence.speech.features import log_mel, spectrogram
 from wyoming_voice_presence.training.batches import Batch
 from wyoming_voice_presence.training.fit_network import Trainer, export
 from wyoming_voice_presence.training.network import VoiceNetwork
+from wyoming_voice_presence.training.spans import pool_over_spans
 
 from .small_corpus import run, write_manifest
 
@@ -22,9 +23,11 @@ def test_the_exported_network_agrees_with_pytorch(tmp_path, seconds):
     torch.manual_seed(0)
     network = VoiceNetwork()
     export(network, tmp_path / "network.onnx")
+    pool_over_spans(tmp_path / "network.onnx")
     power = spectrogram(buzz(200, seconds) + hiss(seconds))
     _, expected = network(torch.tensor(log_mel(power))[None])
-    _, _, voice_print = Network(tmp_path / "network.onnx").run(power)
+    whole = np.ones((1, len(power)), np.float32)
+    _, _, (voice_print,) = Network(tmp_path / "network.onnx").run(power, whole)
     assert voice_print @ expected[0].detach().numpy() > 0.99
     assert (tmp_path / "network.onnx").stat().st_size < 10_000_000
 

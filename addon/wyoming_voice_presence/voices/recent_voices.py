@@ -1,0 +1,174 @@
+"""The voices of the last few minutes, which are the context of the next turn."""
+
+import threading
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ..classify.calibration import CLEAR_PROBABILITY
+from ..classify.evidence import Part, pool
+from ..classify.prints import reliability
+from ..classify.verdict import CHILD, CLASSES
+from .changes import Anchor
+from .matching import GUEST_SHARE
+from .recognition import ENOUGH_SPEAKER_SECONDS, Voices
+
+MEMORY_SECONDS = 300.0
+MAX_VOICES = 24
+MAX_VOICE_SECONDS = 20.0
+"""What a voice said earlier weighs no more than this, so that it follows a change of mood."""
+MIN_VOICE_SECONDS = 0.7
+"""Less speech makes too poor a print to start a voice."""
+SURE = 0.95
+SETTLED = 0.98
+OVERHEARD_GUEST_SHARE = 0.5
+ORDINARY_STRANGERS = 2
+"""More strangers than this in a few minutes are a radio or a party."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RecentVoice:
+    """All that one speaker has just said, pooled. It holds no audio."""
+
+    number: int
+    part: Part
+    sound: np.ndarray
+    member: str | None
+    """The name of the member whom it surely is."""
+    is_child: bool
+    is_stranger: bool
+    heard_at: float
+
+
+class Judgement(NamedTuple):
+    """Who may have spoken a part, given its context."""
+
+    chances: np.ndarray
+    voice: RecentVoice | None
+    """The recent voice that is likeliest to have spoken it."""
+    linked: float
+    """The chance that it did."""
+    is_settled: bool
+    """Whether more from the speaker model could not change the answer."""
+
+
+class RecentVoices:
+    """A bounded list of voices. Threads can share it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._numbers = count()
+        self._voices: tuple[RecentVoice, ...] = ()
+
+    def forget(self) -> None:
+        """Drop every voice."""
+        with self._lock:
+            self._voices = ()
+
+    def anchors(self, *, at: float) -> list[Anchor]:
+        """Return the voices, for finding turns."""
+        return [
+            Anchor(voice.part.voice_print, voice.part.seconds, voice.sound, voice.is_child)
+            for voice in self._current(at)
+        ]
+
+    def guest_share(self, voices: Voices, *, at: float) -> float:
+        """Return how likely a guest is. Each of many strangers is one more try at a lucky match."""
+        strangers = sum(voice.is_stranger for voice in self._current(at))
+        return (OVERHEARD_GUEST_SHARE if voices.engine.speaker_model else GUEST_SHARE) * max(
+            1, strangers - ORDINARY_STRANGERS + 1
+        )
+
+    def judge(self, voices: Voices, part: Part, *, at: float, guest_share: float) -> Judgement:
+        """Mix what a part shows alone with what it shows together with the likeliest voice."""
+        alone = voices.chances(part, guest_share=guest_share)
+        if not (recent := self._current(at)):
+            return Judgement(alone, None, 0.0, _is_settled(part, alone))
+        sound = voices.sound(part)
+        odds = _link_odds(voices, part, sound, recent)
+        voice = recent[int(odds.argmax())]
+        pooled = pool([voice.part, part])
+        together = voices.chances(pooled, guest_share=guest_share)
+        # A part that sounds like another member than the voice's is probably not that voice.
+        agreement = 1 - alone[len(CLASSES) :] @ (1 - together[len(CLASSES) :])
+        if sound[CHILD] >= CLEAR_PROBABILITY and voices.opinion(alone).probabilities[CHILD] > 0.5:
+            agreement *= voices.opinion(together).probabilities[CHILD] > 0.5
+        rivals = odds @ [other.member != voice.member for other in recent]
+        linked = odds.max() * agreement / (odds.max() * agreement + rivals + 1)
+        chances = linked * together + (1 - linked) * alone
+        is_settled = _is_settled(part, chances) or (linked > SURE and _is_settled(pooled, together))
+        return Judgement(chances, voice, float(linked), is_settled)
+
+    def remember(
+        self, voices: Voices, part: Part, judgement: Judgement, *, at: float
+    ) -> int | None:
+        """Add a part to its voice, or start a voice with it. Return the likely voice's number."""
+        likely = judgement.voice.number if judgement.voice and judgement.linked > 0.5 else None
+        members = judgement.chances[len(CLASSES) :]
+        member = voices.profiles[members.argmax()].name if members.max(initial=0) > SURE else None
+        with self._lock:
+            others = {voice.number: voice for voice in self._current(at)}
+            own = (number for number, voice in others.items() if member and voice.member == member)
+            number = next(own, likely if judgement.linked > SURE else None)
+            if number in others:
+                part = pool([_faded(others.pop(number).part), part])
+            elif (
+                not voices.engine.gives_names
+                or part.seconds < MIN_VOICE_SECONDS
+                or likely is not None
+            ):
+                return likely
+            else:
+                number = next(self._numbers)
+            voice = RecentVoice(
+                number=number,
+                part=part,
+                sound=voices.sound(part),
+                member=member,
+                is_child=bool(voices.opinion(judgement.chances).probabilities[CHILD] > 0.5),
+                is_stranger=bool(members.sum() < 1 - SURE),
+                heard_at=at,
+            )
+            self._voices = (*others.values(), voice)[-MAX_VOICES:]
+        return number
+
+    def _current(self, at: float) -> list[RecentVoice]:
+        return [voice for voice in self._voices if at - voice.heard_at < MEMORY_SECONDS]
+
+
+def _link_odds(
+    voices: Voices, part: Part, sound: np.ndarray, recent: list[RecentVoice]
+) -> np.ndarray:
+    """Return the odds that each voice spoke a part, against somebody new."""
+    scales = voices.engine.scales
+    seconds = np.array([voice.part.seconds for voice in recent])
+    cosines = np.array([voice.part.voice_print for voice in recent]) @ part.voice_print
+    trust = reliability(seconds) * reliability(part.seconds)
+    log_odds = scales.just_heard.log_odds(cosines, trust)
+    for index, voice in enumerate(recent):
+        if voices.matcher and part.speaker_seconds and voice.part.speaker_seconds:
+            own = reliability(part.speaker_seconds) * reliability(voice.part.speaker_seconds)
+            both = scales.mix(
+                cosines[index] * own / trust[index],
+                voice.part.speaker_print @ part.speaker_print,
+                unlike_cosine=voices.matcher.unlike_cosine,
+                excess=voice.sound[CHILD] * own,
+            )
+            log_odds[index] = scales.just_heard_both.log_odds(both, own)
+    return np.asarray(np.exp(log_odds) * (np.array([voice.sound for voice in recent]) @ sound))
+
+
+def _is_settled(part: Part, chances: np.ndarray) -> bool:
+    members = chances[len(CLASSES) :]
+    is_clear = members.max(initial=0) > SETTLED or members.sum() < 1 - SETTLED
+    return part.speaker_seconds >= ENOUGH_SPEAKER_SECONDS or bool(part.speaker_seconds and is_clear)
+
+
+def _faded(part: Part) -> Part:
+    return replace(
+        part,
+        seconds=min(part.seconds, MAX_VOICE_SECONDS),
+        speaker_seconds=min(part.speaker_seconds, MAX_VOICE_SECONDS),
+    )

@@ -20,11 +20,19 @@ SENTENCES = {
         "I am going out into the garden for a little while.",
         "Please remember to take your umbrella tomorrow.",
         "Shall we all read a story after dinner?",
+        "Who else lives in that tower of yours?",
+        "And what does a dragon like to eat?",
+        "Then we had better go and make some.",
     ],
     "child": [
         "Look at my tower, it goes all the way up to the ceiling!",
         "Can I have another one of those biscuits, please?",
         "I want to play with my red fire engine now.",
+        "There is a dragon who sleeps on the roof.",
+        "He only eats pancakes with strawberry jam.",
+        "Can he come and have dinner with us tonight?",
+        "I will build him a bigger house tomorrow.",
+        "He is not scary, he is just very sleepy.",
     ],
 }
 PIPER_VOICES = {"man": "john", "woman": "ljspeech", "child": "ljspeech"}
@@ -42,6 +50,9 @@ def load(name: str) -> PiperVoice:
 for person, sentences in SENTENCES.items():
     voice = load(PIPER_VOICES[person])
     for number, sentence in enumerate(sentences, 1):
+        file = Path(__file__).parent / f"synthetic-{person}-{number}.flac"
+        if file.exists():  # Piper says a sentence differently each time.
+            continue
         samples = np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(sentence)])
         rate_hz = voice.config.sample_rate
         sound = parselmouth.Sound(np.pad(samples, rate_hz // 4), rate_hz)
@@ -51,4 +62,4 @@ for person, sentences in SENTENCES.items():
             )
         sound = sound.resample(16000)
         sound.scale_peak(0.5)
-        sound.save(str(Path(__file__).parent / f"synthetic-{person}-{number}.flac"), "FLAC")
+        sound.save(str(file), "FLAC")

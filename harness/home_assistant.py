@@ -87,6 +87,12 @@ class HomeAssistant(ServerProcess):
         domain, service = action.split(".")
         await self.ask("call_service", domain=domain, service=service, service_data=data)
 
+    async def response(self, action: str, /, **data: Any) -> Any:
+        """Carry out an action, and return its response."""
+        domain, service = action.split(".")
+        call = {"domain": domain, "service": service, "service_data": data}
+        return (await self.ask("call_service", **call, return_response=True))["response"]
+
     async def states(self) -> dict[str, str]:
         """Return the state of every entity."""
         return {state["entity_id"]: state["state"] for state in await self.ask("get_states")}

@@ -1,16 +1,19 @@
 """A real Home Assistant and add-on, and three areas with a motion sensor and a satellite each."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from . import HOST
+from . import HOST, HarnessError
 from .addon import AddonProcess
 from .assist import Satellite, ScriptedSpeech
 from .home_assistant import HomeAssistant
+from .waiting import until
 
+DOMAIN = "voice_presence"
 AREAS = {"living_room": "Living Room", "kitchen": "Kitchen", "bedroom": "Bedroom"}
 """Those that onboarding creates."""
 TRANSCRIPTION_SECONDS = 2
@@ -25,15 +28,43 @@ class RunningHouse:
     speech: ScriptedSpeech
     satellites: dict[str, Satellite]
 
-    async def add_voice_presence(self) -> None:
-        """Add the integration, with a room for each area."""
+    async def add_voice_presence(self, areas: Collection[str] = AREAS) -> None:
+        """Add the integration, with a room for each of these areas."""
         await self.hass.add_integration(
-            "voice_presence",
+            DOMAIN,
             {"host": HOST, "port": self.addon.port, "token": self.addon.token},
-            {"areas": list(AREAS), "use_in_assist": True},
+            {"areas": list(areas), "use_in_assist": True},
         )
-        for area in AREAS:
-            await self.hass.until_state(f"binary_sensor.{area}_child_present", "off")
+        await self._until_rooms_are_up(len(areas))
+
+    async def add_room(self, area: str, **sections: dict[str, Any]) -> None:
+        """Add a room with the equipment that its form suggests, and these sections filled in."""
+        flows = "/api/config/config_entries/subentries/flow"
+        [entry] = await self.hass.ask("config_entries/get", domain=DOMAIN)
+        flow = await self.hass.post(flows, {"handler": [entry["entry_id"], "room"]})
+        form = await self.hass.post(f"{flows}/{flow['flow_id']}", {"area": area})
+        suggested = {
+            field["name"]: field["description"]["suggested_value"]
+            for field in form["data_schema"]
+            if "description" in field
+        }
+        step = await self.hass.post(f"{flows}/{flow['flow_id']}", suggested | sections)
+        if step["type"] != "create_entry":
+            raise HarnessError(f"{area} was not added: {step}")
+        await self._until_rooms_are_up(entry["num_subentries"] + 1)
+
+    async def _until_rooms_are_up(self, count: int) -> None:
+        async def are_up() -> bool:
+            # Entity ids follow the instance's language.
+            entities = await self.hass.ask("config/entity_registry/list")
+            states = await self.hass.states()
+            return count == sum(
+                states.get(entity["entity_id"]) in ("on", "off")
+                for entity in entities
+                if (entity["platform"], entity["translation_key"]) == (DOMAIN, "occupancy")
+            )
+
+        await until(are_up, what=f"{count} rooms")
 
     async def set_motion(self, area: str, is_on: bool) -> None:
         """Work an area's simulated motion sensor."""

@@ -67,19 +67,6 @@ def sources(addon):
     }
 
 
-async def add_rooms(house, settings):
-    addon, hass = house.addon, house.hass
-    address = {"host": HOST, "port": addon.port, "token": addon.token}
-    await hass.add_integration("voice_presence", address, {"areas": [], "use_in_assist": True})
-    [entry] = await hass.ask("config_entries/get", domain="voice_presence")
-    flows = "/api/config/config_entries/subentries/flow"
-    for area, fields in settings.items():
-        flow = await hass.post(flows, {"handler": [entry["entry_id"], "room"]})
-        for answer in ({"area": area}, {"sources": {"listen": "always", **fields}}):
-            step = await hass.post(f"{flows}/{flow['flow_id']}", answer)
-        assert step["type"] == "create_entry", step
-
-
 async def every_room_hears_again(hass):
     """Wait for a Speech event in each room that is later than now."""
     now = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() + 1))
@@ -117,7 +104,9 @@ async def test_everything_recovers_and_no_member_is_lost(house, sounds, pytestco
     for clips in sounds.people[:4]:
         await enroll(addon, clips[:5])
     family, guest = await samples_by_member(addon), sounds.people[4][:5]
-    await add_rooms(house, {ROOMS[name]: settings for name, (_, settings) in talkers.items()})
+    await house.add_voice_presence(areas=[])
+    for name, (_, settings) in talkers.items():
+        await house.add_room(ROOMS[name], sources={"listen": "always", **settings})
     async with AsyncExitStack() as stack:
         for name, life in lives.items():
             await stack.enter_async_context(life)

@@ -21,6 +21,7 @@ from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
 from .issues import ProblemWatcher, async_clear_issues
 from .rooms.store import HomeStore
+from .rooms.upgrade import async_keep_derived_motion
 from .services import async_setup_services
 from .texts import async_notify
 
@@ -63,6 +64,14 @@ async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry
     ProblemWatcher(coordinator).async_start()
     home.async_connect()
     return True
+
+
+async def async_migrate_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> bool:
+    """Take over an entry that 0.1.0 made."""
+    if entry.minor_version < 2:
+        async_keep_derived_motion(hass, entry)
+        hass.config_entries.async_update_entry(entry, minor_version=2)
+    return entry.version == 1
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry) -> bool:

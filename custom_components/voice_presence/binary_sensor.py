@@ -10,7 +10,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import KEY_ADULT_PRESENT, KEY_CHILD_PRESENT, KEY_OCCUPANCY, KEY_ONLY_CHILDREN_HEARD
 from .coordinator import Explanation, VoicePresenceConfigEntry
-from .entity import HomeEntity, RoomEntity, async_add_room_entities
+from .entity import HomeEntity, RoomEntity, async_add_room_entities, own_device_class
 from .explanation import ExplainedEntity
 
 PARALLEL_UPDATES = 0
@@ -25,12 +25,11 @@ class PresenceDescription(BinarySensorEntityDescription):
     needs_addon: bool = True
 
 
-# The voice sensors have no device class, so that automations and other integrations
-# that gather an area's occupancy sensors get only the one that means it.
-HOME_SENSORS = (
-    PresenceDescription(key=KEY_CHILD_PRESENT, field="child_present"),
-    PresenceDescription(key=KEY_ADULT_PRESENT, field="adult_present"),
-)
+def _heard(key: str) -> PresenceDescription:
+    return PresenceDescription(key=key, field=key, device_class=own_device_class(key))
+
+
+HOME_SENSORS = (_heard(KEY_CHILD_PRESENT), _heard(KEY_ADULT_PRESENT))
 ROOM_SENSORS = (
     PresenceDescription(
         key=KEY_OCCUPANCY,
@@ -39,7 +38,7 @@ ROOM_SENSORS = (
         needs_addon=False,
     ),
     *HOME_SENSORS,
-    PresenceDescription(key=KEY_ONLY_CHILDREN_HEARD, field="only_children_heard"),
+    _heard(KEY_ONLY_CHILDREN_HEARD),
 )
 
 

@@ -1,9 +1,5 @@
-.presence: &presence
-  target:
-    entity:
-      - integration: voice_presence
-        domain: binary_sensor
-  fields:
+.presence:
+  fields: &presence
     behavior:
       required: true
       default: any
@@ -30,6 +26,10 @@ spoken_by:
           filter:
             integration: voice_presence
             model: Member
+    name:
+      selector:
+        text:
+          multiple: true
     person:
       selector:
         entity:
@@ -42,6 +42,23 @@ spoken_by:
       selector:
         boolean:
 
-is_child_present: *presence
-is_adult_present: *presence
-is_only_children_heard: *presence
+is_child_present:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__child_present
+  fields: *presence
+
+is_adult_present:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__adult_present
+  fields: *presence
+
+is_only_children_heard:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__only_children_heard
+  fields: *presence

@@ -81,6 +81,8 @@ class VoicePresenceConfigFlow(ConfigFlow, domain=DOMAIN):
     rooms and all, with the add-on. And `single_config_entry` would block rediscovery.
     """
 
+    MINOR_VERSION = 2
+
     def __init__(self) -> None:
         self._data: dict[str, Any] = {}
         self._errors: dict[str, str] = {}

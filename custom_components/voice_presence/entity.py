@@ -1,15 +1,26 @@
 """Base entities."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from homeassistant.core import callback
 from homeassistant.helpers.entity import EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
 
+from .const import DOMAIN
 from .coordinator import RoomData, VoicePresenceCoordinator
 from .devices import home_device, room_device
 from .rooms.room import AreaRoom
+
+
+def own_device_class(key: str) -> Any:
+    """Return a device class that only one kind of our entities has.
+
+    The automation editor offers and counts a target's entities by it. It cannot count by
+    integration, and a class of core's would have other integrations gather these entities.
+    """
+    return f"{DOMAIN}__{key}"
 
 
 class VoicePresenceEntity(CoordinatorEntity[VoicePresenceCoordinator]):

@@ -9,12 +9,14 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .addon.messages import SPEAKER_CLASSES
 from .const import KEY_SPEECH
 from .coordinator import VoicePresenceConfigEntry
-from .entity import RoomEntity, async_add_room_entities
+from .entity import RoomEntity, async_add_room_entities, own_device_class
 from .rooms.speech import SpeechReport
 
 PARALLEL_UPDATES = 0
 
-SPEECH = EventEntityDescription(key=KEY_SPEECH, event_types=list(SPEAKER_CLASSES))
+SPEECH = EventEntityDescription(
+    key=KEY_SPEECH, device_class=own_device_class(KEY_SPEECH), event_types=list(SPEAKER_CLASSES)
+)
 # What describes a voice stays out of the history, which also keeps its rows small.
 UNRECORDED_ATTRIBUTES: Final = (
     "probabilities",

@@ -63,13 +63,13 @@ rules:
   entity-device-class:
     status: done
     comment: >-
-      Child present and Adult present have none on purpose. As occupancy sensors, they
+      Child present and Adult present have classes of their own. As occupancy sensors, they
       would be picked up by whatever gathers an area's occupancy.
   entity-disabled-by-default: done
   entity-translations: done
   exception-translations:
     status: done
-    comment: A refusal by the add-on quotes its reason, which is in English.
+    comment: A refusal by the add-on that has no code of its own is quoted in English.
   icon-translations: done
   reconfiguration-flow: done
   repair-issues: done

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import probatio
-from homeassistant.const import ATTR_DEVICE_ID, ATTR_ENTITY_ID, CONF_OPTIONS, CONF_TARGET
+from homeassistant.const import ATTR_DEVICE_ID, ATTR_ENTITY_ID, CONF_NAME, CONF_OPTIONS, CONF_TARGET
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import device_registry as dr
@@ -17,6 +17,7 @@ from .texts import name_key
 
 MEMBER_OPTIONS = {
     probatio.Optional(CONF_MEMBER): probatio.All(cv.ensure_list, [cv.string]),
+    probatio.Optional(CONF_NAME): probatio.All(cv.ensure_list, [cv.string]),
     probatio.Optional(CONF_PERSON): cv.entities_domain(CONF_PERSON),
 }
 
@@ -46,7 +47,7 @@ def check_target(hass: HomeAssistant, config: ConfigType, key: str) -> ConfigTyp
 
 def chosen_members(options: Mapping[str, Any]) -> list[str]:
     """Return the names, device ids and persons that a trigger's or condition's options give."""
-    return [*cv.ensure_list(options.get(CONF_MEMBER)), *cv.ensure_list(options.get(CONF_PERSON))]
+    return [each for key in MEMBER_OPTIONS for each in cv.ensure_list(options.get(str(key)))]
 
 
 def member_name(hass: HomeAssistant, reference: str) -> str:

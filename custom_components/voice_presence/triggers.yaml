@@ -1,9 +1,5 @@
-.presence: &presence
-  target:
-    entity:
-      - integration: voice_presence
-        domain: binary_sensor
-  fields:
+.presence:
+  fields: &presence
     behavior:
       required: true
       default: each
@@ -35,8 +31,8 @@ sentence:
 speech_heard:
   target:
     entity:
-      - integration: voice_presence
-        domain: event
+      - domain: event
+        device_class: voice_presence__speech
   fields:
     speaker:
       selector:
@@ -51,6 +47,10 @@ speech_heard:
           filter:
             integration: voice_presence
             model: Member
+    name:
+      selector:
+        text:
+          multiple: true
     person:
       selector:
         entity:
@@ -63,8 +63,37 @@ speech_heard:
       selector:
         boolean:
 
-child_detected: *presence
-child_cleared: *presence
-adult_detected: *presence
-adult_cleared: *presence
-only_children_heard: *presence
+child_detected:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__child_present
+  fields: *presence
+
+child_cleared:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__child_present
+  fields: *presence
+
+adult_detected:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__adult_present
+  fields: *presence
+
+adult_cleared:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__adult_present
+  fields: *presence
+
+only_children_heard:
+  target:
+    entity:
+      - domain: binary_sensor
+        device_class: voice_presence__only_children_heard
+  fields: *presence

@@ -93,6 +93,7 @@ class House:
             domain=DOMAIN,
             entry_id="home",
             unique_id=DOMAIN,
+            minor_version=2,
             data=self.address | data,
             subentries_data=rooms,
         )

@@ -32,7 +32,7 @@ def guarded(condition, *before):
     return {"triggers": SENTENCE, "mode": "parallel", "actions": [*before, answer]}
 
 
-def on(name, **options):
+def on(name, /, **options):
     """Return an automation that fires the event `fired` with its trigger's name."""
     return {
         "triggers": {"trigger": f"voice_presence.{name}", "target": KITCHEN, "options": options},

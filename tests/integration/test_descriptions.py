@@ -91,3 +91,16 @@ def test_no_text_refers_to_another():
 def test_errors_of_forms_have_no_markdown():
     """The frontend shows them as plain text."""
     assert "`" not in str((TEXTS["config"]["error"], TEXTS["config_subentries"]["room"]["error"]))
+
+
+@pytest.mark.parametrize("kind", ["triggers", "conditions"])
+async def test_the_editor_finds_one_entity_in_a_room_for_each_target(home, kind):
+    """The editor's rows count by state alone, so a filter by integration would count none."""
+    states = [state for state in home.hass.states.async_all() if "kitchen" in state.entity_id]
+    for description in load_yaml_dict(FOLDER / f"{kind}.yaml").values():
+        for wanted in description.get("target", {}).get("entity", ()):
+            found = [
+                {"domain": s.domain, "device_class": s.attributes.get("device_class")}
+                for s in states
+            ]
+            assert found.count(wanted) == 1

@@ -83,7 +83,7 @@ async def test_a_members_page_lists_their_automations(home):
     ana = home.device_id("sensor.ana_room")
     await home.automate(
         {"alias": "by device", **guarded(spoken_by(member=ana))},
-        {"alias": "by name", **on("speech_heard", member="ana")},
+        {"alias": "by name", **on("speech_heard", name="ana")},
         {"alias": "by person", **on("speech_heard", person="person.ana")},
         {"alias": "of Ben", **on("speech_heard", member="Ben")},
     )

@@ -26,6 +26,8 @@ def written(name):
 async def home(frozen_house, hass_storage):
     home, entry, state = frozen_house, written("config_entry"), written("state")
     home.add_entity("binary_sensor.hall", None, "motion")
+    home.add_entity("binary_sensor.den_pir", "den", "motion", platform="template")
+    home.add_entity("binary_sensor.den_state", "den", "occupancy", "on", platform="magic_areas")
     entities = er.async_get(home.hass).entities
     for entity_id, registry_id in written("registry_ids").items():
         entities[entity_id] = attr.evolve(entities[entity_id], id=registry_id)
@@ -78,3 +80,9 @@ async def test_an_addon_that_sends_no_member_id_still_places_members(home):
     await home.wait(3600)
     await home.overhear("female", "Ana", room_id=room_id, member_id=None)
     assert home.state("sensor.ana_room") == "Kitchen"
+
+
+async def test_a_derived_motion_sensor_stays_and_a_derived_occupancy_sensor_goes(home):
+    assert home.state("binary_sensor.den_occupancy") == "off"
+    await home.set("binary_sensor.den_pir", "on")
+    assert home.state("binary_sensor.den_occupancy") == "on"

@@ -10,65 +10,17 @@ from homeassistant.components import media_source
 from homeassistant.components.assist_satellite import AssistSatelliteEntityFeature as Feature
 from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError, Unauthorized
-from homeassistant.setup import async_setup_component
 
 from custom_components.voice_presence.actions import enrolment
 from custom_components.voice_presence.const import DOMAIN
 from custom_components.voice_presence.services import ACTIONS
-from harness.addon import AddonProcess
 from tests.corpus import voice
-from wyoming_voice_presence.audio.decode import read_audio
-from wyoming_voice_presence.audio.pcm import to_pcm16
 
-from .house import ADULT_PRESENT, CHILD_PRESENT, SPEECH, notifications
-from .test_docs import EXAMPLES
-
-pytestmark = pytest.mark.usefixtures("patient")
+from ..house import ADULT_PRESENT, CHILD_PRESENT, SPEECH, notifications
+from ..test_docs import EXAMPLES
+from .household import enrol_zoe, give_features, media_item, members, picked, spoken
 
 IN_A_ROOM, FROM_RECORDINGS = (example["data"] for example in EXAMPLES if "action" in example)
-
-
-@pytest.fixture(scope="module")
-def addon(tmp_path_factory):
-    with AddonProcess(tmp_path_factory.mktemp("addon")) as addon:
-        yield addon
-
-
-@pytest.fixture
-async def home(house, tmp_path):
-    house.hass.config.media_dirs = {"local": str(tmp_path)}
-    assert await async_setup_component(house.hass, "media_source", {})
-    await house.set_up()
-    for name in await members(house):
-        await house.act("forget", name=name)
-    await house.until(lambda: not house.live.members)
-    return house
-
-
-def picked(home, *paths):
-    """Put files into My media, and return them as the media selector does."""
-    for path in paths:
-        shutil.copyfile(path, Path(home.hass.config.media_dirs["local"], path.name))
-    return [media_item(path.name) for path in paths]
-
-
-def media_item(name):
-    media_id = f"media-source://media_source/local/{name}"
-    return {"media_content_id": media_id, "media_content_type": "audio/ogg"}
-
-
-def spoken(person, number):
-    audio = to_pcm16(read_audio(voice(person)[number]))
-    return audio + bytes(-len(audio) % 320)
-
-
-async def members(home):
-    return {member["name"]: member for member in (await home.act("list_members"))["members"]}
-
-
-async def enrol_zoe(home):
-    media = picked(home, *voice("child")[:3])
-    return await home.act("enroll", name="Zoë", speaker_class="child", media=media)
 
 
 async def test_a_member_is_enrolled_changed_and_forgotten(home):
@@ -144,11 +96,6 @@ async def test_a_correction_takes_effect_in_the_room(home, by):
     assert (home.state(CHILD_PRESENT), home.state(ADULT_PRESENT)) == ("on", "off")
     assert home.state("sensor.kitchen_last_speaker") == "Teen"
     assert home.state("sensor.kitchen_speaker_class") == "child"
-
-
-def give_features(satellite, features):
-    satellite._attr_supported_features = features
-    satellite.async_write_ha_state()
 
 
 def enrol_in_kitchen(home, name="Zoë"):

@@ -19,6 +19,7 @@ from .blueprint_files import async_install_blueprints
 from .const import DOMAIN
 from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
+from .frontend import async_setup_card
 from .issues import ProblemWatcher, async_clear_issues
 from .rooms.store import HomeStore
 from .rooms.upgrade import async_keep_derived_motion
@@ -40,6 +41,7 @@ PLATFORMS = [
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions."""
     async_setup_services(hass)
+    async_setup_card(hass)
     return True
 
 

@@ -172,6 +172,10 @@ class Home:
             return None
         return Reasons(self._rooms[room_id], self._time, self._lead_seconds).of_member(member)
 
+    def guests(self, room_id: str) -> dict[str, float]:
+        """Return when a stranger of each class who is in a room was last heard."""
+        return Reasons(self._rooms[room_id], self._time, self._lead_seconds).guests()
+
     def is_satellite_speaking(self, room_id: str) -> bool:
         """Return whether one of a room's satellites is believed to be speaking."""
         return any(self._time < end for end in self._rooms[room_id].loudspeakers.replies_end_at)

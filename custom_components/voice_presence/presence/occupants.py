@@ -20,6 +20,7 @@ class Remark:
 
     at: float
     began_at: float
+    speaker_class: str = "uncertain"
     utterance_id: str | None = None
     voice: str | None = None
     is_command: bool = False
@@ -35,10 +36,11 @@ class Remark:
     def relabelled(self, change: Relabelling, *, was_named: bool) -> Remark:
         """Return the remark as a user has labelled it. Only naming a member makes it an adult's."""
         is_child, is_adult = change.speaker_class == "child", change.speaker_class in ADULT_CLASSES
+        remark = replace(self, speaker_class=change.speaker_class or self.speaker_class)
         if change.member:
-            return replace(self, is_sure=True, shows_child=is_child, shows_adult=is_adult)
+            return replace(remark, is_sure=True, shows_child=is_child, shows_adult=is_adult)
         return replace(
-            self,
+            remark,
             shows_child=is_child or (self.shows_child and not is_adult),
             shows_adult=self.shows_adult and not (was_named or is_child),
         )

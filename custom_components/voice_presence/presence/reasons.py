@@ -1,12 +1,16 @@
 """Why each of a room's sensors is on."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from operator import attrgetter
 
 from .model import FOREVER, NEVER, Reason
 from .occupancy import Hold
-from .occupants import STRANGERS, Occupant
+from .occupants import STRANGERS, Occupant, Remark
 from .room import RoomPresence
+
+FEWEST_OF_A_GUEST = 3
+"""Unnamed utterances that it takes to show a guest beside a member of the same class."""
 
 
 class Reasons:
@@ -34,6 +38,31 @@ class Reasons:
         """Return why a member is in the room."""
         occupant = self._room.roster.occupants[member]
         return self._reason(self._stays.member(occupant), frozenset({member}), occupant.heard_at)
+
+    def guests(self) -> dict[str, float]:
+        """Return when a stranger of each class who is present was last heard.
+
+        A member is not named in all that they say, so a few such strangers beside one are them.
+        """
+        occupants = self._room.roster.occupants
+        found = {}
+        for kind, remarks in self._by_class(occupants.get(STRANGERS, Occupant, Remark())).items():
+            members = (self._by_class(occupants[key]) for key in self._room.roster.members)
+            named = sum(len(each.get(kind, ())) for each in members)
+            if not named or len(remarks) >= max(FEWEST_OF_A_GUEST, named / 2):
+                found[kind] = remarks[-1].at - self._lead_seconds
+        return found
+
+    def _by_class(self, occupant: Occupant) -> dict[str, list[Remark]]:
+        """Return the remarks that still show somebody, by class."""
+        found = defaultdict(list)
+        has_child = self._now < self._stays.child(occupant)[0]
+        for remark in occupant.remarks:
+            if remark.shows_child and has_child:
+                found["child"].append(remark)
+            elif remark.shows_adult and self._now < self._stays.heard(remark)[0]:
+                found[remark.speaker_class].append(remark)
+        return found
 
     def _of_holders(
         self, hold_of: Callable[[Occupant], Hold], heard_at: Callable[[Occupant], float]

@@ -138,6 +138,7 @@ class RoomPresence:
         remark = Remark(
             at=at,
             began_at=began_at,
+            speaker_class=speech.speaker_class,
             utterance_id=speech.utterance_id,
             voice=speech.voice,
             is_command=speech.is_command,

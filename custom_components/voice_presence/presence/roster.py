@@ -91,17 +91,17 @@ class Stays:
 
     def adult(self, occupant: Occupant) -> Hold:
         """Return until when an occupant makes Adult present."""
-        return max(self._heard(occupant.adult), self._placed(occupant, is_child=False))
+        return max(self.heard(occupant.adult), self._placed(occupant, is_child=False))
 
     def child(self, occupant: Occupant) -> Hold:
         """Return until when an occupant makes Child present."""
-        return max(self._heard_child(occupant.child), self._placed(occupant, is_child=True))
+        return max(self.heard_child(occupant.child), self._placed(occupant, is_child=True))
 
     def member(self, occupant: Occupant) -> Hold:
         """Return until when a member is in the room."""
         if occupant.child.shows_child or not occupant.remarks:
             return max(self.child(occupant), self.adult(occupant))
-        return max(self._heard(occupant.remarks[-1]), self.child(occupant), self.adult(occupant))
+        return max(self.heard(occupant.remarks[-1]), self.child(occupant), self.adult(occupant))
 
     def alone_from(self) -> float:
         """Return from when a child has been heard with no adult, or `FOREVER`."""
@@ -122,7 +122,7 @@ class Stays:
         """Yield the times at which somebody stops being shown, or is let go of."""
         for each in self.roster.occupants.values():
             yield from (self.adult(each)[0], self.member(each)[0], self._vacancy_ends_at)
-            yield from (self._heard_child(each.child)[0], self.child(each)[0])
+            yield from (self.heard_child(each.child)[0], self.child(each)[0])
             if self.occupancy.doors.are_shut:
                 yield self._doors_keep_until
 
@@ -148,14 +148,14 @@ class Stays:
         return self.clears_at + self.settings.still_limit_seconds
 
     def _pruned(self, key: str, occupant: Occupant, now: float) -> Occupant:
-        if occupant.child.shows_child and now >= self._heard_child(occupant.child)[0]:
+        if occupant.child.shows_child and now >= self.heard_child(occupant.child)[0]:
             occupant = occupant.without_child()
         if now < self.clears_at:
             return occupant
         if occupant.adult.shows_adult:
             roster = self.roster
             roster.company_at = max(roster.company_at, occupant.company.at)
-            roster.alone_after = max(roster.alone_after, self._heard(occupant.adult)[0])
+            roster.alone_after = max(roster.alone_after, self.heard(occupant.adult)[0])
             occupant = occupant.without_adult()
         # Strangers' doubtful utterances go on adding up over a short vacancy.
         is_adding_up = key == STRANGERS and now < self._vacancy_ends_at
@@ -165,14 +165,16 @@ class Stays:
     def _vacancy_ends_at(self) -> float:
         return self.clears_at + self.occupancy.child_vacancy_seconds(self.settings)
 
-    def _heard(self, remark: Remark) -> Hold:
+    def heard(self, remark: Remark) -> Hold:
+        """Return until when an adult's remark shows that they are here."""
         if remark.is_sure and self.occupancy.is_behind_doors(remark.began_at):
             until, cause = remark.at + self.settings.still_limit_seconds, Cause.SHUT_DOOR
         else:
             until, cause = remark.at + self.settings.adult_hold_seconds, Cause.SPEECH
         return min(until, self.clears_at), cause
 
-    def _heard_child(self, remark: Remark) -> Hold:
+    def heard_child(self, remark: Remark) -> Hold:
+        """Return until when a remark shows that a child is here."""
         if not remark.shows_child:
             return NOT_HELD
         occupants = self.roster.occupants.values()

@@ -7,7 +7,7 @@ import pytest
 from custom_components.voice_presence.presence import Cause, Reason, RoomSettings, RoomState
 
 from .flat import EMPTY, FAMILY, ends_at, move, pass_by, restart
-from .speech import ANA, CHILD, MAN, ZOE, command
+from .speech import ANA, CHILD, MAN, WOMAN, ZOE, command
 
 LIMIT = RoomSettings().still_limit_seconds
 
@@ -173,3 +173,14 @@ def test_each_sensor_says_who_holds_it_and_until_when(home):
         "adult_present": (Cause.SPEECH, {"Ana"}, 30, 330),
         "child_present": (Cause.SPEECH, {"Zoë"}, 10, 630),
     }
+
+
+def test_guests_are_told_by_class_and_not_from_a_members_unnamed_words(home):
+    move(home, True, 0)
+    for now, speech in enumerate([ANA, ANA, MAN, CHILD, WOMAN, ANA, WOMAN], 10):
+        home.hear("den", speech, now)
+    assert home.guests("den") == {"male": 12, "child": 13}
+    home.hear("den", WOMAN, 20)
+    assert home.guests("den")["female"] == 20
+    home.advance(1000)
+    assert home.guests("den") == {}

@@ -1,0 +1,140 @@
+"""The dashboard card, in a real Home Assistant that is set to German."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from harness.addon import cli, run_cli
+from harness.waiting import until
+from tests.clear_speech import ENROLLED_CLIPS, TRUE_CLASS, clip
+from tests.corpus import voice
+
+from .conftest import SCREENS
+
+MARKUP = "<img src=x onerror=alert(1)>"
+PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 0h8v8H0" fill="#9cd"/>'
+    '<circle cx="4" cy="3.2" r="1.6" fill="#e9b48a"/><circle cx="4" cy="8.4" r="3" fill="#356"/></svg>'
+)
+SIZES = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1280, "height": 620}}
+
+
+def enrol(house, person, name, *options):
+    files, data_dir = voice(person)[:ENROLLED_CLIPS], house.addon.data_dir
+    run_cli(cli("enroll", name, *files, "--class", TRUE_CLASS[person], "--data-dir", data_dir, *options))
+
+
+@pytest.fixture
+async def german(house, page):
+    """Enrol Ben, who has a picture, and Zoë, and open an empty dashboard in German."""
+    hass = house.hass
+    await hass.ask("config/core/update", language="de")
+    await page.add_init_script("localStorage.selectedLanguage = '\"de\"'")
+    await page.route("**/ben.svg", lambda r: r.fulfill(body=PICTURE, content_type="image/svg+xml"))
+    await hass.ask("person/create", name="Ben", picture="/local/ben.svg")
+    await asyncio.to_thread(house.addon.stop)
+    await asyncio.to_thread(enrol, house, "man", "Ben", "--person", "person.ben")
+    await asyncio.to_thread(enrol, house, "child", "Zoë")
+    await asyncio.to_thread(house.addon.start)
+    data = {"host": house.addon.host, "port": house.addon.port, "token": house.addon.token}
+    areas = list(house.satellites)
+    await hass.add_integration("voice_presence", data, {"areas": areas, "use_in_assist": True})
+    await hass.ask("lovelace/dashboards/create", url_path="my-home", title="Zuhause")
+    await show(house, [])
+
+
+async def show(house, cards, **view):
+    config = {"views": [{"title": "Zuhause", "cards": cards, **view}]}
+    await house.hass.ask("lovelace/config/save", url_path="my-home", config=config)
+
+
+def room(page, name):
+    return page.locator("hui-view voice-presence-card").get_by_role("region", name=name)
+
+
+async def add_from_the_picker(page):
+    await page.goto("/my-home/0?edit=1")
+    await page.get_by_role("button", name="Karte hinzufügen").click()
+    await page.get_by_role("tab", name="Nach Karte").click()
+    picker = page.locator("hui-card-picker")
+    await picker.locator("input").first.fill("Voice Presence")
+    await expect(picker.locator("voice-presence-card")).to_contain_text("Kitchen")
+    await page.screenshot(path=SCREENS / "card-picker.png")
+    await picker.locator(".card", has_text="Voice Presence").locator(".overlay").click()
+    await expect(page.get_by_text("Leere Räume ausblenden")).to_be_visible()
+    await page.locator("hui-dialog-edit-card").get_by_role("textbox", name="Titel").fill("Wer ist wo?")
+    await expect(page.locator("hui-dialog-edit-card voice-presence-card")).to_contain_text("Wer ist wo?")
+    await page.screenshot(path=SCREENS / "card-editor.png")
+    await page.get_by_role("button", name="Speichern").click()
+    await page.get_by_role("button", name="Fertig").click()
+
+
+async def photograph(page, name):
+    """Save the screen in each size and theme. Nothing may stick out of a phone."""
+    for scheme in ("light", "dark"):
+        for size, viewport in SIZES.items():
+            await page.emulate_media(color_scheme=scheme)
+            await page.set_viewport_size(viewport)
+            await page.wait_for_timeout(700)
+            await page.screenshot(path=SCREENS / f"{name}-{size}-{scheme}.png")
+            for tile in await page.locator("voice-presence-card .room").all():
+                assert await tile.evaluate("tile => tile.scrollWidth <= tile.clientWidth")
+    await page.emulate_media(color_scheme="light")
+
+
+async def test_a_family_adds_the_card_and_uses_it(house, page, german):
+    errors = []
+    page.on("pageerror", lambda error: "voice_presence" in (error.stack or "") and errors.append(error))
+    await add_from_the_picker(page)
+    kitchen, living_room = room(page, "Kitchen"), room(page, "Living Room")
+    await expect(kitchen).to_contain_text("Leer")
+
+    await house.satellites["kitchen"].command(clip("man"))
+    await expect(kitchen.get_by_role("listitem")).to_have_text("BBengerade eben")
+    await expect(kitchen).to_contain_text("Sprache · frei in 5 Min.")
+    await expect(kitchen.locator("img")).to_have_js_property("complete", True)
+    await house.satellites["living_room"].command(clip("man", 1))
+    await expect(living_room.get_by_role("listitem")).to_contain_text("Ben")
+    await expect(kitchen.get_by_role("listitem")).to_have_count(0)
+
+    await house.satellites["kitchen"].command(clip("child"))
+    await expect(kitchen).to_contain_text("Nur Kinder gehört")
+    await house.satellites["living_room"].command(clip("guest"))
+    await expect(living_room.get_by_role("listitem").last).to_contain_text("Frau")
+
+    listening = room(page, "Bedroom").get_by_role("switch", name="Zuhören: Bedroom")
+    await listening.click()
+    await expect(listening).not_to_be_checked()
+    await expect(room(page, "Bedroom")).to_contain_text("hört nicht zu")
+    await photograph(page, "card")
+
+    # The question stays about Zoë's words, though Ben speaks while it is open.
+    await house.satellites["kitchen"].command(clip("child", 1))
+    await kitchen.get_by_role("button", name="Wer war das?").click()
+    await house.satellites["kitchen"].command(clip("man", 2))
+    question = page.get_by_role("dialog", name="Wer war das?")
+    await expect(question).to_contain_text("Erkannt als: Zoë")
+    await photograph(page, "card-question")
+    await question.get_by_role("button", name="Zoë").click()
+    await expect(page.get_by_text("Das war Zoë.")).to_be_visible()
+    assert await samples(house) == {"Ben": ENROLLED_CLIPS, "Zoë": ENROLLED_CLIPS + 1}
+    await page.get_by_role("button", name="Rückgängig").click()
+    await until(lambda: has_samples(house, ENROLLED_CLIPS), what="the undo")
+
+    await house.hass.call("voice_presence.rename_member", name="Ben", new_name=MARKUP)
+    await expect(kitchen).to_contain_text(MARKUP)
+    await asyncio.to_thread(house.addon.stop)
+    await expect(page.get_by_text("Das Add-on ist nicht erreichbar")).to_be_visible()
+    await photograph(page, "card-offline")
+    assert errors == []
+
+
+async def samples(house):
+    call = {"domain": "voice_presence", "service": "list_members", "return_response": True}
+    listing = (await house.hass.ask("call_service", **call))["response"]
+    return {member["name"]: len(member["samples"]) for member in listing["members"]}
+
+
+async def has_samples(house, count):
+    return (await samples(house))["Zoë"] == count

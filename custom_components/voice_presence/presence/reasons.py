@@ -46,7 +46,7 @@ class Reasons:
         """
         occupants = self._room.roster.occupants
         found = {}
-        for kind, remarks in self._by_class(occupants.get(STRANGERS, Occupant, Remark())).items():
+        for kind, remarks in self._by_class(occupants.get(STRANGERS, Occupant())).items():
             members = (self._by_class(occupants[key]) for key in self._room.roster.members)
             named = sum(len(each.get(kind, ())) for each in members)
             if not named or len(remarks) >= max(FEWEST_OF_A_GUEST, named / 2):

@@ -10,6 +10,7 @@ from harness.waiting import until
 from tests.clear_speech import ENROLLED_CLIPS, TRUE_CLASS, clip
 from tests.corpus import voice
 
+from . import conftest
 from .conftest import SCREENS
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -17,19 +18,29 @@ PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 0h8v8H0" fill="#9cd"/>'
     '<circle cx="4" cy="3.2" r="1.6" fill="#e9b48a"/><circle cx="4" cy="8.4" r="3" fill="#356"/></svg>'
 )
+TIMING = """card => [false, true].map(redraw => {
+    const began = performance.now();
+    for (let round = 0; round < 100; round++) {
+        card.setConfig({ hide_listening: redraw && round % 2 });
+        card.render();
+        card.offsetHeight;
+    }
+    return (performance.now() - began) / 100;
+})"""
 SIZES = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1280, "height": 620}}
 
 
 def enrol(house, person, name, *options):
     files, data_dir = voice(person)[:ENROLLED_CLIPS], house.addon.data_dir
-    run_cli(cli("enroll", name, *files, "--class", TRUE_CLASS[person], "--data-dir", data_dir, *options))
+    run_cli(
+        cli("enroll", name, *files, "--class", TRUE_CLASS[person], "--data-dir", data_dir, *options)
+    )
 
 
 @pytest.fixture
-async def german(house, page):
+async def german(monkeypatch, house, page):
     """Enrol Ben, who has a picture, and Zoë, and open an empty dashboard in German."""
     hass = house.hass
-    await hass.ask("config/core/update", language="de")
     await page.add_init_script("localStorage.selectedLanguage = '\"de\"'")
     await page.route("**/ben.svg", lambda r: r.fulfill(body=PICTURE, content_type="image/svg+xml"))
     await hass.ask("person/create", name="Ben", picture="/local/ben.svg")
@@ -37,9 +48,11 @@ async def german(house, page):
     await asyncio.to_thread(enrol, house, "man", "Ben", "--person", "person.ben")
     await asyncio.to_thread(enrol, house, "child", "Zoë")
     await asyncio.to_thread(house.addon.start)
-    data = {"host": house.addon.host, "port": house.addon.port, "token": house.addon.token}
-    areas = list(house.satellites)
-    await hass.add_integration("voice_presence", data, {"areas": areas, "use_in_assist": True})
+    await house.add_voice_presence()
+    # On a change of language, core takes its own platforms for integrations and warns of each.
+    expected = (*conftest.EXPECTED_COMPLAINTS, "translation: Invalid domain")
+    monkeypatch.setattr(conftest, "EXPECTED_COMPLAINTS", expected)
+    await hass.ask("config/core/update", language="de")
     await hass.ask("lovelace/dashboards/create", url_path="my-home", title="Zuhause")
     await show(house, [])
 
@@ -63,8 +76,14 @@ async def add_from_the_picker(page):
     await page.screenshot(path=SCREENS / "card-picker.png")
     await picker.locator(".card", has_text="Voice Presence").locator(".overlay").click()
     await expect(page.get_by_text("Leere Räume ausblenden")).to_be_visible()
-    await page.locator("hui-dialog-edit-card").get_by_role("textbox", name="Titel").fill("Wer ist wo?")
-    await expect(page.locator("hui-dialog-edit-card voice-presence-card")).to_contain_text("Wer ist wo?")
+    await (
+        page.locator("hui-dialog-edit-card")
+        .get_by_role("textbox", name="Titel")
+        .fill("Wer ist wo?")
+    )
+    await expect(page.locator("hui-dialog-edit-card voice-presence-card")).to_contain_text(
+        "Wer ist wo?"
+    )
     await page.screenshot(path=SCREENS / "card-editor.png")
     await page.get_by_role("button", name="Speichern").click()
     await page.get_by_role("button", name="Fertig").click()
@@ -85,7 +104,9 @@ async def photograph(page, name):
 
 async def test_a_family_adds_the_card_and_uses_it(house, page, german):
     errors = []
-    page.on("pageerror", lambda error: "voice_presence" in (error.stack or "") and errors.append(error))
+    page.on(
+        "pageerror", lambda error: "voice_presence" in (error.stack or "") and errors.append(error)
+    )
     await add_from_the_picker(page)
     kitchen, living_room = room(page, "Kitchen"), room(page, "Living Room")
     await expect(kitchen).to_contain_text("Leer")
@@ -110,12 +131,13 @@ async def test_a_family_adds_the_card_and_uses_it(house, page, german):
     await photograph(page, "card")
 
     # The question stays about Zoë's words, though Ben speaks while it is open.
+    await page.set_viewport_size(SIZES["phone"])
     await house.satellites["kitchen"].command(clip("child", 1))
     await kitchen.get_by_role("button", name="Wer war das?").click()
     await house.satellites["kitchen"].command(clip("man", 2))
     question = page.get_by_role("dialog", name="Wer war das?")
     await expect(question).to_contain_text("Erkannt als: Zoë")
-    await photograph(page, "card-question")
+    await page.screenshot(path=SCREENS / "card-question.png")
     await question.get_by_role("button", name="Zoë").click()
     await expect(page.get_by_text("Das war Zoë.")).to_be_visible()
     assert await samples(house) == {"Ben": ENROLLED_CLIPS, "Zoë": ENROLLED_CLIPS + 1}
@@ -124,10 +146,48 @@ async def test_a_family_adds_the_card_and_uses_it(house, page, german):
 
     await house.hass.call("voice_presence.rename_member", name="Ben", new_name=MARKUP)
     await expect(kitchen).to_contain_text(MARKUP)
+    [entry] = await house.hass.ask("config_entries/get", domain="voice_presence")
+    await house.hass.call("homeassistant.reload_config_entry", entry_id=entry["entry_id"])
+    await page.evaluate("document.querySelector('home-assistant').hass.connection.reconnect(true)")
+    await house.set_motion("bedroom", True)
+    await expect(room(page, "Bedroom")).to_contain_text("Bewegung")
+    await listening.click()
+    await expect(listening).to_be_checked()
     await asyncio.to_thread(house.addon.stop)
     await expect(page.get_by_text("Das Add-on ist nicht erreichbar")).to_be_visible()
     await photograph(page, "card-offline")
     assert errors == []
+
+
+async def test_thirty_rooms(house, page, german):
+    """Every room is shown, and a change in one leaves the others' elements alone."""
+    hass = house.hass
+    [entry] = await hass.ask("config_entries/get", domain="voice_presence")
+    flows = "/api/config/config_entries/subentries/flow"
+    for number in range(4, 31):
+        area = await hass.ask("config/area_registry/create", name=f"Zimmer {number}")
+        step = await hass.post(flows, {"handler": [entry["entry_id"], "room"]})
+        for answer in ({"area": area["area_id"]}, {}):
+            if step["type"] == "form":
+                step = await hass.post(f"{flows}/{step['flow_id']}", answer)
+    await show(house, [{"type": "custom:voice-presence-card"}], type="panel")
+    await page.goto("/my-home/0")
+    card = page.locator("voice-presence-card")
+    await expect(card.get_by_role("region")).to_have_count(30)
+    await hass.until_state("binary_sensor.kitchen_child_present", "off")
+    await hass.call("voice_presence.place_member", name="Zoë", room="Zimmer 12")
+    await expect(room(page, "Zimmer 12")).to_contain_text("Zoë")
+    await room(page, "Zimmer 12").get_by_role("listitem").evaluate("item => item.id = 'kept'")
+    await hass.call("voice_presence.place_member", name="Ben", room="Zimmer 20")
+    await expect(room(page, "Zimmer 20")).to_contain_text("Ben")
+    await expect(card.locator("#kept")).to_have_count(1)
+    await photograph(page, "card-thirty")
+    print("Milliseconds for an update, and to redraw every room:", await card.evaluate(TIMING))
+
+    await show(house, [{"type": "custom:voice-presence-card", "hide_empty": True}])
+    await expect(card.get_by_role("region")).to_have_count(2)
+    await show(house, [{"type": "custom:voice-presence-card", "areas": ["kitchen", "bedroom"]}])
+    await expect(card.locator(".title .name")).to_have_text(["Kitchen", "Bedroom"])
 
 
 async def samples(house):

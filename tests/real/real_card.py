@@ -16,7 +16,8 @@ from .conftest import SCREENS
 MARKUP = "<img src=x onerror=alert(1)>"
 PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 0h8v8H0" fill="#9cd"/>'
-    '<circle cx="4" cy="3.2" r="1.6" fill="#e9b48a"/><circle cx="4" cy="8.4" r="3" fill="#356"/></svg>'
+    '<circle cx="4" cy="3.2" r="1.6" fill="#e9b48a"/>'
+    '<circle cx="4" cy="8.4" r="3" fill="#356"/></svg>'
 )
 TIMING = """card => [false, true].map(redraw => {
     const began = performance.now();
@@ -37,7 +38,7 @@ def enrol(house, person, name, *options):
     )
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 async def german(monkeypatch, house, page):
     """Enrol Ben, who has a picture, and Zoë, and open an empty dashboard in German."""
     hass = house.hass
@@ -102,7 +103,7 @@ async def photograph(page, name):
     await page.emulate_media(color_scheme="light")
 
 
-async def test_a_family_adds_the_card_and_uses_it(house, page, german):
+async def test_a_family_adds_the_card_and_uses_it(house, page):
     errors = []
     page.on(
         "pageerror", lambda error: "voice_presence" in (error.stack or "") and errors.append(error)
@@ -139,7 +140,7 @@ async def test_a_family_adds_the_card_and_uses_it(house, page, german):
     await expect(question).to_contain_text("Erkannt als: Zoë")
     await page.screenshot(path=SCREENS / "card-question.png")
     await question.get_by_role("button", name="Zoë").click()
-    await expect(page.get_by_text("Das war Zoë.")).to_be_visible()
+    await expect(page.get_by_text("Das war Zoë.").first).to_be_visible()
     assert await samples(house) == {"Ben": ENROLLED_CLIPS, "Zoë": ENROLLED_CLIPS + 1}
     await page.get_by_role("button", name="Rückgängig").click()
     await until(lambda: has_samples(house, ENROLLED_CLIPS), what="the undo")
@@ -159,17 +160,12 @@ async def test_a_family_adds_the_card_and_uses_it(house, page, german):
     assert errors == []
 
 
-async def test_thirty_rooms(house, page, german):
+async def test_thirty_rooms(house, page):
     """Every room is shown, and a change in one leaves the others' elements alone."""
     hass = house.hass
-    [entry] = await hass.ask("config_entries/get", domain="voice_presence")
-    flows = "/api/config/config_entries/subentries/flow"
     for number in range(4, 31):
         area = await hass.ask("config/area_registry/create", name=f"Zimmer {number}")
-        step = await hass.post(flows, {"handler": [entry["entry_id"], "room"]})
-        for answer in ({"area": area["area_id"]}, {}):
-            if step["type"] == "form":
-                step = await hass.post(f"{flows}/{step['flow_id']}", answer)
+        await house.add_room(area["area_id"])
     await show(house, [{"type": "custom:voice-presence-card"}], type="panel")
     await page.goto("/my-home/0")
     card = page.locator("voice-presence-card")
@@ -191,8 +187,7 @@ async def test_thirty_rooms(house, page, german):
 
 
 async def samples(house):
-    call = {"domain": "voice_presence", "service": "list_members", "return_response": True}
-    listing = (await house.hass.ask("call_service", **call))["response"]
+    listing = await house.hass.response("voice_presence.list_members")
     return {member["name"]: len(member["samples"]) for member in listing["members"]}
 
 

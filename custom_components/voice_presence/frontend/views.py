@@ -59,7 +59,7 @@ class CardViews:
             "utterance": verdict
             and {
                 "id": verdict.utterance_id,
-                "voice": getattr(verdict, "voice", None),
+                "voice": verdict.voice,
                 "speaker_class": verdict.speaker_class,
                 "member_id": verdict.member_id,
             },

@@ -117,14 +117,6 @@ class Home:
                     self._move_stranger(speech.voice, room_id, at)
         return outcome
 
-    def correct(self, room_id: str, speech: Speech, now: float) -> None:
-        """Relabel one utterance."""
-        ids = [speech.utterance_id or ""]
-        change = Relabelling(
-            utterance_ids=ids, member=speech.member, speaker_class=speech.speaker_class
-        )
-        self.relabel(change, now)
-
     def relabel(self, change: Relabelling, now: float) -> None:
         """Take back what utterances did in any room, and count them as a user says."""
         self.advance(now)

@@ -17,16 +17,16 @@ from wyoming_voice_presence.errors import VoicePresenceError
 from .rig import Rig
 from .table import HEADING
 
-SECTIONS = ("engines", "files", "streams", "commands", "household")
+SECTIONS = ("engines", "files", "streams", "conversation", "commands", "household")
 
 
-async def run(sections: list[str], corpus: Path, reference_python: Path) -> None:
+async def run(args: argparse.Namespace) -> None:
     """Print each row as it is measured."""
-    sounds, began, load = Sounds(corpus), time.monotonic(), os.getloadavg()[0]
+    sounds, began, load = Sounds(args.corpus), time.monotonic(), os.getloadavg()[0]
     print(HEADING)
-    for section in sections:
+    for section in args.sections or SECTIONS:
         with TemporaryDirectory(prefix="voice-presence-bench-") as folder:
-            rig = Rig(sounds, Path(folder), reference_python)
+            rig = Rig(sounds, Path(folder), args.reference_python, args.speaker_model)
             async for row in import_module(f".{section}", __package__).measure(rig):
                 print(row)
     print(
@@ -45,10 +45,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", choices=SECTIONS, help="default: all")
     parser.add_argument("--corpus", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--speaker-model", type=Path, metavar="FILE", help="adds the rows with it")
     parser.add_argument("--reference-python", type=Path, required=True, help=argparse.SUPPRESS)
     args = parser.parse_args()
     try:
-        asyncio.run(run(args.sections or list(SECTIONS), args.corpus, args.reference_python))
+        asyncio.run(run(args))
     except (HarnessError, TimeoutError, VoicePresenceError) as error:
         sys.exit(f"bench: {error}")
 

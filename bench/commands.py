@@ -40,7 +40,9 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     theirs_ms = dict(
         zip(clips, 1000 * np.median(np.reshape(reference, (-1, COMMANDS)), axis=1), strict=True)
     )
-    addon = AddonProcess(rig.folder / "timed", web=True)
+    addon = AddonProcess(
+        rig.folder / "timed", "--speaker-model", rig.speaker_model or "off", web=True
+    )
     async with AsyncExitStack() as stack:
         house = replace(await stack.enter_async_context(running_house(rig.folder)), addon=addon)
         house.speech.delay_seconds = 0

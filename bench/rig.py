@@ -22,11 +22,12 @@ class Reference(NamedTuple):
 
 @dataclass(frozen=True)
 class Rig:
-    """The audio, a section's empty folder, and Resemblyzer's Python."""
+    """The audio, a section's empty folder, Resemblyzer's Python, and any speaker model."""
 
     sounds: Sounds
     folder: Path
     reference_python: Path
+    speaker_model: Path | None
 
     def time_resemblyzer(self, files: Sequence[Path], *, decoded: bool = False) -> Reference:
         """Make a voice print of each file. `decoded` leaves opening it out of the time."""

@@ -25,7 +25,9 @@ TARGET_QUIET_SHARE = 0.002
 TARGET_PEAK_MB = 180
 
 
-class _Run(NamedTuple):
+class LiveRun(NamedTuple):
+    """What some seconds of live rooms cost, and gave."""
+
     core_share: float
     verdicts: list[dict[str, Any]]
     dropped_seconds: float
@@ -38,7 +40,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
         for clips in sounds.people[:4]:
             await enroll(addon, clips[:5])
 
-        share = (await _live(addon, _rooms(rig, 1, 0, QUIET_SECONDS))).core_share
+        share = (await live(addon, _rooms(rig, 1, 0, QUIET_SECONDS))).core_share
         yield Row(
             "One quiet room, with all that the add-on does when idle",
             f"{share:.3%} of the core",
@@ -46,11 +48,11 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
             share <= TARGET_QUIET_SHARE,
         )
 
-        run = await _live(addon, [repeated(tone, 10) for tone in sounds.room_tones])
+        run = await live(addon, [repeated(tone, 10) for tone in sounds.room_tones])
         share = run.core_share / len(sounds.room_tones)
         yield Row("An empty room with clicks and bumps", f"{share:.2%} of the core")
 
-        run = await _live(addon, _rooms(rig, 8, 3, QUIET_SECONDS))
+        run = await live(addon, _rooms(rig, 8, 3, QUIET_SECONDS))
         peak_mb = memory_mb(pid, peak=True)
         yield Row(
             "8 rooms, 3 of them talking",
@@ -59,7 +61,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
             peak_mb <= TARGET_PEAK_MB,
         )
 
-        run = await _live(addon, _rooms(rig, 32, 11, BUSY_SECONDS))
+        run = await live(addon, _rooms(rig, 32, 11, BUSY_SECONDS))
         latest = max(verdict["age_seconds"] for verdict in run.verdicts)
         yield Row(
             "32 rooms, 11 of them talking",
@@ -84,7 +86,7 @@ def _rooms(rig: Rig, count: int, talking: int, seconds: float) -> list[Samples]:
     return [quiet + speech for speech in talk] + [quiet] * (count - talking)
 
 
-async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
+async def live(addon: AddonProcess, rooms: list[Samples]) -> LiveRun:
     """Stream every room in real time, in the chunks of a Wyoming microphone."""
     audio = {f"Room {n}": in_real_time(to_pcm16(room)) for n, room in enumerate(rooms)}
     async with connected(addon) as control:
@@ -101,7 +103,7 @@ async def _live(addon: AddonProcess, rooms: list[Samples]) -> _Run:
                 sources = Sources.from_event(event).sources
                 dropped |= {source.id: source.dropped_seconds for source in sources}
     assert dropped.keys() >= audio.keys()
-    return _Run(share, [verdict for room in verdicts for verdict in room], sum(dropped.values()))
+    return LiveRun(share, [verdict for room in verdicts for verdict in room], sum(dropped.values()))
 
 
 async def _core_share(addon: AddonProcess, seconds: float) -> float:

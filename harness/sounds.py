@@ -12,6 +12,8 @@ from wyoming_voice_presence.audio import SAMPLE_RATE_HZ, Samples
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
 from wyoming_voice_presence.speech.utterances import FRAME_SECONDS, find_utterances
+from wyoming_voice_presence.training.cast import Cast
+from wyoming_voice_presence.training.conditions import Conditions
 from wyoming_voice_presence.training.manifest import LabelledClip, read_corpus
 
 CLIPS = 150
@@ -109,3 +111,21 @@ class Sounds:
             if clip.scored:
                 speakers[clip.speaker].append(clip)
         return [clips for clips in speakers.values() if len(clips) == CLIPS_PER_MEMBER]
+
+    @cached_property
+    def family(self) -> list[Sequence[LabelledClip]]:
+        """Return the clips of a man, a woman and two children of the test split."""
+        people = [clips for clips in self.people if clips[0].split == "test"]
+        men, women, children = (
+            [clips for clips in people if clips[0].label == label]
+            for label in ("male", "female", "child")
+        )
+        return [men[0], women[0], *children[:2]]
+
+    def conversation(self, turns: int, *, seed: int = 0) -> Samples:
+        """Return the family taking turns across a noisy room, in clips that are not enrolled."""
+        tones = [clip for clip in self._corpus.noise if clip.label == "room_tone"]
+        conditions = Conditions(rooms=self._corpus.split("test").rooms, noise=tones)
+        cast = Cast([clip for clips in self.family for clip in clips], conditions)
+        rng = np.random.default_rng(seed)
+        return cast.conversation(list(cast.labels), rng, turns=turns).samples

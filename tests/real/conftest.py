@@ -19,6 +19,7 @@ EXPECTED_COMPLAINTS = (
     "We found a custom integration voice_presence",
     "Skipping pip installation",
     "zlib_ng and isal are not available",
+    "translation: Invalid domain",  # Core takes its own platforms for integrations.
     "does not have any enabled IPv4 addresses",
 )
 

@@ -37,6 +37,11 @@ class VoicePresenceEntity(CoordinatorEntity[VoicePresenceCoordinator]):
         self._attr_translation_key = description.key
 
     @property
+    def suggested_object_id(self) -> str:
+        """Keep entity ids the same in every language."""
+        return self.entity_description.key
+
+    @property
     def available(self) -> bool:
         """Return whether voices can be heard."""
         return self.coordinator.data.set_up.connected

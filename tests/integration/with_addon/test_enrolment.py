@@ -166,3 +166,14 @@ async def test_an_enrolment_that_ran_out_of_time_says_so(home, monkeypatch):
     assert (await enrolling)["timed_out"]
     (report,) = notifications(home.hass)
     assert "The time ran out before enough was said. More samples are needed" in report
+
+
+async def test_a_satellite_asks_in_its_pipelines_language(home):
+    give_features(home.kitchen, Feature.ANNOUNCE | Feature.START_CONVERSATION)
+    await home.use(language="de-DE")
+    home.kitchen.answers = [spoken("child", number) for number in range(5)]
+    result = await home.act("enroll", name="Zoë", speaker_class="child", room="kitchen")
+    assert (result["added"], result["needs_samples"]) == (5, False)
+    assert home.kitchen.said[0].endswith("ganzen Sätzen. Was hast du heute gemacht?")
+    assert home.kitchen.said[5:] == ["Danke, Zoë. Das war alles."]
+    assert notifications(home.hass) == ["Zoë is enrolled. New samples: 5."]

@@ -171,9 +171,11 @@ async def test_an_enrolment_that_ran_out_of_time_says_so(home, monkeypatch):
 async def test_a_satellite_asks_in_its_pipelines_language(home):
     give_features(home.kitchen, Feature.ANNOUNCE | Feature.START_CONVERSATION)
     await home.use(language="de-DE")
-    home.kitchen.answers = [spoken("child", number) for number in range(5)]
-    result = await home.act("enroll", name="Zoë", speaker_class="child", room="kitchen")
-    assert (result["added"], result["needs_samples"]) == (5, False)
+    home.kitchen.answers = [spoken("child", number) for number in range(7)]
+    result = await home.act(
+        "enroll", name="Zoë", speaker_class="child", room="kitchen", utterances=7
+    )
+    assert (result["added"], result["needs_samples"]) == (7, False)
     assert home.kitchen.said[0].endswith("ganzen Sätzen. Was hast du heute gemacht?")
-    assert home.kitchen.said[5:] == ["Danke, Zoë. Das war alles."]
-    assert notifications(home.hass) == ["Zoë is enrolled. New samples: 5."]
+    assert home.kitchen.said[7:] == ["Danke, Zoë. Das war alles."]
+    assert notifications(home.hass) == ["Zoë is enrolled. New samples: 7."]

@@ -16,13 +16,15 @@ from .classify.speaker_model import SpeakerModelError
 from .hearing.arbiter import Arbiter
 from .hearing.parts import Hearing
 from .hearing.recent import Recent
-from .hearing.replies import Replies
 from .hearing.reporter import Reporter
 from .hearing.rooms import Rooms
 from .hearing.scheduler import Scheduler
 from .hearing.source_list import SourceList
+from .hearing.spans import SoundSpans
 from .hearing.subscribers import Subscribers
+from .hearing.voice_watch import VoiceWatch
 from .household.household import Household
+from .protocol import limits
 from .protocol.addresses import host_and_port
 from .protocol.messages import SpeakerModelStatus
 from .server.enrolment import RoomRecorder
@@ -52,24 +54,34 @@ class Settings:
     caution: Caution = Caution.NORMAL
     weights: Path | None = None
     speaker_model: Path | None = None
+    learning: bool = True
     web_port: int | None = None
     ingress_address: str | None = None
 
 
 def make_services(
-    engine: Engine, data_dir: Path, token: str | None, *, model_error: str | None = None
+    engine: Engine,
+    data_dir: Path,
+    token: str | None,
+    *,
+    learning: bool = True,
+    model_error: str | None = None,
 ) -> Services:
     """Make every part from what the data folder holds. This blocks."""
     tokens = Tokens.load(data_dir, token)
     rooms, recent, subscribers = Rooms(data_dir), Recent(), Subscribers()
+    household, media = Household(data_dir, engine), SoundSpans()
+    voices = VoiceWatch(household, subscribers, learning=learning)
     hearing = Hearing(
         rooms=rooms,
         arbiter=Arbiter(),
-        replies=Replies(),
+        replies=SoundSpans(longest_seconds=limits.REPLY_SECONDS),
+        media=media,
         scheduler=Scheduler(engine),
-        household=Household(data_dir, engine),
+        household=household,
         conversation=Conversation(),
-        reporter=Reporter(recent, subscribers),
+        voices=voices,
+        reporter=Reporter(recent, subscribers, voices, media),
     )
     sources = SourceList(rooms, subscribers, data_dir)
     return Services(
@@ -83,7 +95,7 @@ def make_services(
         sources=sources,
         recent=recent,
         subscribers=subscribers,
-        watch=HouseholdWatch(hearing.household, subscribers, recent, hearing.conversation),
+        watch=HouseholdWatch(hearing, subscribers, recent),
         recorder=RoomRecorder(hearing, sources),
     )
 
@@ -92,9 +104,16 @@ def make_services(
 async def running(services: Services, host: str, port: int) -> AsyncIterator[int]:
     """Serve clients and pull sources, and give the port that was bound."""
     puller = Puller(services.hearing, services.sources, services.subscribers)
+    voices = services.hearing.voices
     try:
         async with listen(services, host, port) as bound, asyncio.TaskGroup() as tasks:
-            work = (_keep_up(services), services.watch.run(), puller.run())
+            work = (
+                _keep_up(services),
+                services.watch.run(),
+                puller.run(),
+                voices.keep_pushing(),
+                voices.keep_learning(),
+            )
             chores = [tasks.create_task(each) for each in work]
             yield bound
             for chore in chores:
@@ -112,6 +131,7 @@ async def _keep_up(services: Services) -> None:
         await asyncio.sleep(UPKEEP_SECONDS)
         services.recent.expire()
         services.hearing.arbiter.expire(now=time.monotonic())
+        services.hearing.voices.discovery.book.expire(now=time.monotonic())
         await services.sources.keep_up()
         await services.hearing.rooms.save()
 
@@ -125,7 +145,13 @@ def _load(settings: Settings) -> Services:
     except SpeakerModelError as error:
         _LOGGER.error("Going on without the speaker model: %s", error)
         model_error = str(error)
-    return make_services(engine, settings.data_dir, settings.token, model_error=model_error)
+    return make_services(
+        engine,
+        settings.data_dir,
+        settings.token,
+        learning=settings.learning,
+        model_error=model_error,
+    )
 
 
 async def serve(settings: Settings, *, on_ready: OnReady | None = None) -> None:

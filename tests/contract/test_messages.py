@@ -13,11 +13,12 @@ from wyoming.event import async_read_event, async_write_event, read_event, write
 
 from custom_components.voice_presence.addon import messages as theirs
 from custom_components.voice_presence.addon import requests as their_requests
+from custom_components.voice_presence.addon import voices as their_voices
 from harness.addon import AddonProcess
 from tests.integration.scripted_addon import ScriptedAddon, spell
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.audio.pcm import to_pcm16
-from wyoming_voice_presence.protocol import messages, requests
+from wyoming_voice_presence.protocol import messages, requests, voices
 from wyoming_voice_presence.protocol.errors import Refused
 from wyoming_voice_presence.protocol.records import Message
 from wyoming_voice_presence.server.requests import HANDLERS
@@ -25,7 +26,7 @@ from wyoming_voice_presence.server.requests import HANDLERS
 ROOT = Path(__file__).parents[2]
 OURS = {
     message.TYPE: message
-    for module in (messages, requests)
+    for module in (messages, requests, voices)
     for message in vars(module).values()
     if isinstance(message, type) and "TYPE" in vars(message)
 }
@@ -49,7 +50,7 @@ def is_part_of(part, whole):
 
 
 def test_every_message_is_known_to_the_add_on_the_examples_and_the_manual():
-    assert their_requests.Enroll.TYPE in theirs.MESSAGES
+    assert {their_requests.Enroll.TYPE, their_voices.Voices.TYPE} <= theirs.MESSAGES.keys()
     assert theirs.MESSAGES.keys() - WYOMINGS_OWN <= OURS.keys() == EXAMPLES.keys()
     assert HANDLERS.keys() <= OURS.keys()
     assert theirs.PROTOCOL == messages.PROTOCOL
@@ -97,11 +98,13 @@ async def scripted(_):
 
 @pytest.mark.parametrize("running", [real, scripted])
 async def test_both_add_ons_answer_the_integration_alike(running, tmp_path):
-    async def answers(*sent, count):
+    async def answers(*sent, last):
         reader, writer = await asyncio.open_connection(addon.host, addon.port)
         for message in sent:
             await async_write_event(message.event(), writer)
-        events = [await async_read_event(reader) for _ in range(count)]
+        events = []
+        while not events or events[-1].type != last:
+            events.append(await async_read_event(reader))
         writer.close()
         await writer.wait_closed()
         return events
@@ -110,13 +113,13 @@ async def test_both_add_ons_answer_the_integration_alike(running, tmp_path):
         hello = theirs.Hello(token=addon.token)
         room = {**EXAMPLES["configure"]["rooms"][0], "sources": []}
         configure = theirs.Configure.from_dict({"rooms": [room]})
-        control = await answers(hello, configure, theirs.Ping(text="stored"), count=4)
+        control = await answers(hello, configure, theirs.Ping(text="stored"), last="pong")
         start = theirs.AudioStart(kind="command", room=room["id"], source="satellite")
         audio = (start, theirs.AudioChunk(payload=pcm), theirs.AudioStop())
-        command = await answers(hello, *audio, count=3)
-        [error] = await answers(theirs.Hello(token="wrong"), count=1)
+        command = await answers(hello, *audio, last="done")
+        [error] = await answers(theirs.Hello(token="wrong"), last="error")
 
-    assert [event.type for event in control] == ["welcome", "sources", "members", "pong"]
+    assert [event.type for event in control[:3]] == ["welcome", "sources", "members"]
     assert [event.type for event in command] == ["welcome", "verdict", "done"]
     assert theirs.read_message(control[-1]).text == "stored"
     assert theirs.read_message(command[1]).speaker_class == "male"

@@ -49,7 +49,13 @@ def run(args: argparse.Namespace) -> int:
         nonlocal verdicts
         verdicts += 1
         verdict, start = Verdict.from_dict(report.to_dict()), report.start
-        fields = {**verdict.to_dict(), "room": args.room, "start": start, "seconds": report.seconds}
+        fields = {
+            **verdict.to_dict(),
+            "voice": report.voice,
+            "room": args.room,
+            "start": start,
+            "seconds": report.seconds,
+        }
         print(json.dumps(fields) if args.json else f"{start:7.1f} s  {verdict}", flush=True)
 
     piped = args.file == "-"

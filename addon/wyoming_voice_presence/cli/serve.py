@@ -18,6 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_dir(parser)
     add_engine(parser)
     parser.add_argument(
+        "--learning",
+        choices=("on", "off"),
+        default="on",
+        help="let members' profiles learn from sure matches (default: %(default)s)",
+    )
+    parser.add_argument(
         "--web-port", type=int, metavar="N", help="also serve the page, on the host of --uri"
     )
     parser.add_argument(
@@ -48,6 +54,7 @@ def run(args: argparse.Namespace, on_ready: "OnReady | None" = None) -> int:
         caution=args.caution,
         weights=args.weights,
         speaker_model=speaker_model_from(args),
+        learning=args.learning == "on",
         web_port=args.web_port,
         ingress_address=args.ingress_address,
     )

@@ -37,12 +37,14 @@ class PcmFeed:
         self._most_bytes = _LONGEST_BLOCK_FRAMES * width * channels
         self._pcm = bytearray()
 
-    async def feed(self, fields: Mapping[str, Any], pcm: bytes | None) -> None:
-        """Take an `audio-chunk`."""
+    async def feed(
+        self, fields: Mapping[str, Any], pcm: bytes | None, *, more: bool = False
+    ) -> None:
+        """Take an `audio-chunk`. `more` says that others have already arrived behind it."""
         if any(fields.get(key, value) != value for key, value in self._format.items()):
             raise Refused("bad_request", "The audio format changed in the middle of the stream")
         self._pcm += pcm or b""
-        if len(self._pcm) >= self._least_bytes:
+        if len(self._pcm) >= (self._most_bytes if more else self._least_bytes):
             await self._drain()
 
     async def finish(self) -> None:

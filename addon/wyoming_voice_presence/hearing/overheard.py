@@ -13,7 +13,7 @@ from ..speech.utterances import Segmenter, Utterance
 from ..voices.conversation import Conversation
 from .arbiter import MAX_LAG_SECONDS, Trace
 from .parts import Hearing
-from .reporter import Timing
+from .reporter import Occasion
 from .source import Source
 from .streams import OnVerdict
 
@@ -175,16 +175,15 @@ class OverheardStream:
                 return
             offset = turn.start_seconds - utterance.start_seconds
             ended_at = item.end_time - (utterance.seconds - offset - turn.seconds)
-            verdict = hearing.reporter.report(
-                turn.verdict,
-                [turn.evidence],
-                turn.samples,
+            occasion = Occasion(
                 room=room,
                 origin=self.source,
                 kind=Kind.OVERHEARD,
-                timing=Timing(
-                    item.stream_start + offset, turn.seconds, time.monotonic() - ended_at
-                ),
+                start=item.stream_start + offset,
+                seconds=turn.seconds,
+                age_seconds=time.monotonic() - ended_at,
+                overlapped=turn.overlapped,
             )
+            verdict = hearing.reporter.report(turn.verdict, [turn.evidence], turn.samples, occasion)
             if self._on_verdict:
                 self._on_verdict(verdict)

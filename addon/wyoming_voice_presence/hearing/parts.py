@@ -6,11 +6,14 @@ from functools import partial
 from ..household.household import Household
 from ..speech.utterances import Utterance
 from ..voices.conversation import Conversation, Turn
+from ..voices.printing import hear_turns, refine_piece
 from .arbiter import Arbiter
-from .replies import Replies
+from .piece import Piece
 from .reporter import Reporter
 from .rooms import Rooms
 from .scheduler import Scheduler
+from .spans import SoundSpans
+from .voice_watch import VoiceWatch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,15 +22,25 @@ class Hearing:
 
     rooms: Rooms
     arbiter: Arbiter
-    replies: Replies
+    replies: SoundSpans
+    media: SoundSpans
     scheduler: Scheduler
     household: Household
     conversation: Conversation
+    voices: VoiceWatch
     reporter: Reporter
 
     async def turns(
         self, utterance: Utterance, conversation: Conversation, *, at: float
     ) -> list[Turn]:
         """Judge an utterance that is no command, and began `at` on its conversation's clock."""
-        voices = self.household.snapshot.voices
-        return await self.scheduler.in_turn(partial(conversation.hear, voices, utterance, at=at))
+        hear = partial(hear_turns, self.voices.discovery, self.voices.family, conversation)
+        return await self.scheduler.in_turn(partial(hear, utterance, at=at))
+
+    def piece(self, utterance: Utterance) -> Piece:
+        """Start on a piece of a command."""
+        family = self.voices.family
+        refine = partial(refine_piece, self.voices.discovery, family, utterance)
+        return Piece(
+            self.scheduler, utterance, refine if family.voices.engine.speaker_model else None
+        )

@@ -1,20 +1,24 @@
 """A few seconds of a command, analysed while the rest is still being spoken."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 
 from ..classify.evidence import Evidence
 from ..speech.utterances import Utterance
-from ..voices.recognition import Voices
 from .scheduler import Scheduler
+
+Refine = Callable[[Evidence], Evidence]
 
 
 class Piece:
     """The built-in analysis, which a verdict needs, and the speaker model's, which it may use."""
 
-    def __init__(self, scheduler: Scheduler, voices: Voices, utterance: Utterance) -> None:
+    def __init__(self, scheduler: Scheduler, utterance: Utterance, refine: Refine | None) -> None:
         self.analysis = scheduler.analyse_now(utterance)
-        self.refinement = asyncio.create_task(self._refine(scheduler, voices, utterance))
+        self.refinement = (
+            asyncio.ensure_future(self._refine(scheduler, refine)) if refine else self.analysis
+        )
 
     @property
     def evidence(self) -> Evidence:
@@ -26,8 +30,5 @@ class Piece:
         self.analysis.cancel()
         self.refinement.cancel()
 
-    async def _refine(self, scheduler: Scheduler, voices: Voices, utterance: Utterance) -> Evidence:
-        evidence = await self.analysis
-        if voices.engine.speaker_model is None:
-            return evidence
-        return await scheduler.refine(partial(voices.refine, utterance, evidence))
+    async def _refine(self, scheduler: Scheduler, refine: Refine) -> Evidence:
+        return await scheduler.refine(partial(refine, await self.analysis))

@@ -39,11 +39,18 @@ class Recent:
     """A short list that forgets by itself."""
 
     def __init__(self) -> None:
-        self._utterances: deque[RecentUtterance] = deque(maxlen=limits.RECENT_UTTERANCES)
+        self._utterances: deque[RecentUtterance] = deque(
+            maxlen=limits.RECENT_UTTERANCES + limits.ROOMS
+        )
 
     def add(self, heard: RecentUtterance) -> None:
-        """Keep an utterance, in place of the oldest if need be."""
+        """Keep an utterance, in place of the oldest that is not the last of its room."""
         self._utterances.append(heard)
+        last = {each.room_id: each for each in self._utterances}
+        if len(self._utterances) > limits.RECENT_UTTERANCES:
+            spare = (each for each in self._utterances if last[each.room_id] is not each)
+            if oldest := next(spare, None):
+                self._utterances.remove(oldest)
 
     def all(self) -> list[RecentUtterance]:
         """Return the utterances, oldest first."""

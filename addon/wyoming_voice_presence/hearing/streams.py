@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..audio import SAMPLE_RATE_HZ, Samples
+from ..classify.evidence import Evidence
 from ..protocol import limits
 from ..protocol.errors import Refused
 from ..protocol.messages import Kind, Room, VerdictReport
@@ -16,13 +17,15 @@ from .arbiter import Trace
 from .head_start import HeadStart
 from .parts import Hearing
 from .piece import Piece
-from .reporter import Timing
+from .reporter import Occasion
 from .source import Origin
 
 OnVerdict = Callable[[VerdictReport], None]
 
 MODEL_GRACE_SECONDS = 0.15
 """How long after its audio ends a command may wait for the speaker model. Assist waits 0.25 s."""
+QUICK_MODEL_SHARE = 0.075
+"""A model that takes more of real time cannot hear two seconds within that, and is not awaited."""
 
 
 class CommandStream:
@@ -36,7 +39,7 @@ class CommandStream:
         self._origin = origin
         self._on_verdict = on_verdict
         self._segmenter = Segmenter(max_seconds=COMMAND_SECONDS)
-        self._head_start = HeadStart(self._start_on)
+        self._head_start = HeadStart(hearing.piece)
         self._utterances: list[Utterance] = []
         self._pieces: list[Piece] = []
         self._audio = [np.zeros(0, np.float32)]
@@ -44,9 +47,6 @@ class CommandStream:
 
     def _listening_room(self) -> Room | None:
         return self._hearing.rooms.require_listening(self._room_id)
-
-    def _start_on(self, utterance: Utterance) -> Piece:
-        return Piece(self._hearing.scheduler, self._hearing.household.snapshot.voices, utterance)
 
     async def feed(self, samples: Samples) -> None:
         """Take the next audio."""
@@ -77,21 +77,35 @@ class CommandStream:
         verdict = hearing.conversation.decide_command(
             hearing.household.snapshot.voices, evidence, at=ended_at - self._trace.seconds + start
         )
-        report = hearing.reporter.report(
-            verdict,
-            evidence,
-            np.concatenate(self._audio)[first:last].copy(),
+        occasion = Occasion(
             room=room,
             origin=self._origin,
             kind=Kind.COMMAND,
-            timing=Timing(start, end - start, self._trace.seconds - end),
+            start=start,
+            seconds=end - start,
+            age_seconds=self._trace.seconds - end,
         )
-        self._on_verdict(report)
+        samples = np.concatenate(self._audio)[first:last].copy()
+        self._on_verdict(
+            hearing.reporter.report(
+                verdict, evidence, samples, occasion, late_evidence=self._late_evidence()
+            )
+        )
 
     async def _wait_for_model(self, *, until: float) -> None:
-        if self._hearing.household.snapshot.voices.engine.speaker_model and self._pieces:
+        """Give the speaker model a moment, on a machine where that can be enough."""
+        model = self._hearing.household.snapshot.engine.speaker_model
+        if self._pieces and model and model.seconds_per_second < QUICK_MODEL_SHARE:
             refinements = [piece.refinement for piece in self._pieces]
             await asyncio.wait(refinements, timeout=max(0.0, until - time.monotonic()))
+
+    def _late_evidence(self) -> "asyncio.Future[list[Evidence]] | None":
+        """Let a late model finish, so that a slow machine still learns its voices."""
+        refinements = [piece.refinement for piece in self._pieces]
+        if all(each.done() for each in refinements):
+            return None
+        self._pieces = []
+        return asyncio.gather(*refinements)
 
     def close(self) -> None:
         """Drop the pieces that are still waiting."""
@@ -132,16 +146,17 @@ class RecordingStream:
             self._listening_room()
             at = utterance.start_seconds
             for turn in await hearing.turns(utterance, self._conversation, at=at):
-                report = hearing.reporter.report(
-                    turn.verdict,
-                    [turn.evidence],
-                    turn.samples,
+                occasion = Occasion(
                     room=self._listening_room(),
                     origin=self._origin,
                     kind=Kind.RECORDING,
-                    timing=Timing(turn.start_seconds, turn.seconds),
+                    start=turn.start_seconds,
+                    seconds=turn.seconds,
+                    overlapped=turn.overlapped,
                 )
-                self._on_verdict(report)
+                self._on_verdict(
+                    hearing.reporter.report(turn.verdict, [turn.evidence], turn.samples, occasion)
+                )
 
     def close(self) -> None:
         """Do nothing: a recording holds nothing that outlives it."""

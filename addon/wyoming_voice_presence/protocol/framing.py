@@ -114,6 +114,11 @@ class Link:
         async with asyncio.timeout(limits.STALL_SECONDS):
             return cls(*await asyncio.open_connection(host, port))
 
+    @property
+    def has_gathered(self) -> bool:
+        """Return whether more of the live audio that was left to gather waits to be parsed."""
+        return self.gather_seconds is not None and self.parser.mid_frame
+
     async def read(self, idle_seconds: float | None) -> Event | None:
         """Return the next event, or None once the peer has hung up."""
         self._frames += 1

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import voluptuous as vol
 
 from ..classify.verdict import AgeGroup, SpeakerClass
+from ..voices.family import VoiceKind
 from . import limits
 from .records import Message, Record
 
@@ -84,6 +85,7 @@ class Room(Record):
     listening: bool = True
     gate_open: bool = True
     satellite_speaking: bool = False
+    media_playing: bool = False
     sources: Annotated[list[SourceAddress], vol.Length(max=limits.SOURCES_PER_ROOM)] = field(
         default_factory=list
     )
@@ -96,6 +98,7 @@ class Configure(Message):
     TYPE = "configure"
     rooms: Annotated[list[Room], vol.Length(max=limits.ROOMS)]
     listening: bool = True
+    household_known: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,6 +164,8 @@ class VerdictReport(Message):
     confidence: float
     member: str | None
     member_id: str | None = None
+    voice: str | None = None
+    voice_kind: VoiceKind | None = None
     pitch_hz: float | None
     speech_seconds: float
     utterance_id: str | None

@@ -74,6 +74,16 @@ class ListMembers(Message):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AddMember(Message):
+    """Adds a member who has no voice yet."""
+
+    TYPE = "add-member"
+    name: str
+    speaker_class: str
+    person: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class NewSamples(Message):
     """What every request that gives a member samples may say."""
 

@@ -65,5 +65,5 @@ class AudioInput:
 
     def _send_verdict(self, verdict: VerdictReport) -> None:
         if self._origin.send_only:
-            verdict = replace(verdict, member=None, member_id=None)
+            verdict = replace(verdict, member=None, member_id=None, voice=None, voice_kind=None)
         self._link.push(verdict.event())

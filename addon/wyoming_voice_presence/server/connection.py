@@ -16,7 +16,8 @@ from ..protocol.framing import Link
 from ..protocol.messages import PROTOCOL, Configure, Done, Hello, Kind, Role, StartAudio, Welcome
 from ..protocol.requests import File
 from .audio_input import AudioInput
-from .requests import HANDLERS, Request
+from .request import Request
+from .requests import HANDLERS
 from .services import Services
 
 _LOGGER = logging.getLogger(__name__)
@@ -107,7 +108,7 @@ class Connection:
     async def _handle(self, event: Event) -> None:
         match event.type, self._audio:
             case "audio-chunk", AudioInput() as audio:
-                await audio.feed.feed(event.data, event.payload)
+                await audio.feed.feed(event.data, event.payload, more=self._link.has_gathered)
             case "audio-stop", AudioInput() as audio:
                 await audio.feed.finish()
                 self._end_audio()
@@ -140,7 +141,10 @@ class Connection:
         """Take the rooms, and from now on push to this client. A later `pong` means stored."""
         services, rooms = self._services, self._services.hearing.rooms
         rooms.configure(configuration)
-        services.hearing.replies.update(configuration.rooms, now=time.monotonic())
+        hearing, now = services.hearing, time.monotonic()
+        hearing.replies.update({room.id: room.satellite_speaking for room in rooms}, now=now)
+        hearing.media.update({room.id: room.media_playing for room in rooms}, now=now)
+        hearing.voices.household_known = configuration.household_known
         if self._link not in services.subscribers:
             services.sources.push()
             services.watch.push()

@@ -5,32 +5,25 @@ import logging
 from contextlib import suppress
 
 from ..errors import VoicePresenceError
+from ..hearing.parts import Hearing
 from ..hearing.recent import Recent
 from ..hearing.subscribers import Subscribers
-from ..household.household import Household
 from ..protocol.requests import Members
-from ..voices.conversation import Conversation
 
 _LOGGER = logging.getLogger(__name__)
 
-_REFRESH_SECONDS = 2.0
+_REFRESH_SECONDS = 5.0
 
 
 class HouseholdWatch:
     """Pushes the listing, and drops what was heard of a member who has gone."""
 
-    def __init__(
-        self,
-        household: Household,
-        subscribers: Subscribers,
-        recent: Recent,
-        conversation: Conversation,
-    ) -> None:
-        self._household = household
+    def __init__(self, hearing: Hearing, subscribers: Subscribers, recent: Recent) -> None:
+        self._hearing = hearing
+        self._household = hearing.household
         self._subscribers = subscribers
         self._recent = recent
-        self._conversation = conversation
-        self._snapshot = household.snapshot
+        self._snapshot = self._household.snapshot
         self._problem: str | None = None
         self.refresh_due = asyncio.Event()
 
@@ -62,6 +55,7 @@ class HouseholdWatch:
             if gone and not self._snapshot.index.next_redo:
                 # They were forgotten, not undone. Any of these may be theirs, named or not.
                 self._recent.clear()
-                self._conversation.forget()
+                self._hearing.conversation.forget()
             self._recent.rename(names)
         self._subscribers.push_state(Members(self._snapshot.as_dict()).event())
+        self._hearing.voices.push()

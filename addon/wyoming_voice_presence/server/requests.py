@@ -2,65 +2,17 @@
 
 import asyncio
 import io
-import threading
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any, BinaryIO, TypeVar
+from typing import Any
 
 from ..classify.verdict import Verdict
-from ..household.household import Household
 from ..household.recordings import Recording, read_labelled, read_recordings
 from ..protocol import requests as messages
-from ..protocol.errors import Refused
 from ..protocol.requests import Result
-from .enrolment import OnProgress
-from .services import Services
-
-_T = TypeVar("_T")
-_MAX_LABEL_LENGTH = 200
-
-
-@dataclass(frozen=True)
-class Request:
-    """A request as it arrived. Its handler checks `data`."""
-
-    services: Services
-    data: Mapping[str, Any]
-    files: Sequence[tuple[str, bytes]] = ()
-    on_progress: OnProgress = lambda _: None
-    cancel: threading.Event = field(default_factory=threading.Event)
-    """Stops a change that a thread is working on, unless it has already been stored."""
-
-    @property
-    def household(self) -> Household:
-        """Return the household that the request is about."""
-        return self.services.hearing.household
-
-    async def in_thread(self, work: Callable[[], _T]) -> _T:
-        """Do blocking work. Cancelling asks it to stop, and waits to see whether it did."""
-        thread = asyncio.ensure_future(asyncio.to_thread(work))
-        try:
-            await asyncio.wait([thread])
-        except asyncio.CancelledError:
-            self.cancel.set()
-        return await thread
-
-    async def change(self, change: Callable[[], _T]) -> _T:
-        """Make a change off the event loop, and tell the subscribers."""
-        result = await self.in_thread(change)
-        self.services.watch.push()
-        return result
-
-    def labelled_files(self) -> list[tuple[str, BinaryIO]]:
-        """Return the files, with names that are fit for an error."""
-        return [(name[:_MAX_LABEL_LENGTH], io.BytesIO(data)) for name, data in self.files]
-
-    def only_file(self) -> tuple[str, BinaryIO]:
-        """Return the file of a request that takes one."""
-        if len(self.files) != 1:
-            raise Refused("bad_request", f"this request takes one file, not {len(self.files)}")
-        return self.labelled_files()[0]
+from ..protocol.voices import AnswerVoice, ListVoices, MergeVoices, ResetLearning
+from . import answers
+from .request import Request
 
 
 async def _list_members(request: Request) -> Result:
@@ -99,30 +51,21 @@ async def _store(
     return (await request.change(enroll)).as_dict()
 
 
-async def _correct(request: Request) -> Result:
-    asked, services = messages.Correct.from_dict(request.data), request.services
-    if asked.utterance_id:
-        heard, missing = services.recent.get(asked.utterance_id), "that utterance is no longer kept"
-    elif asked.room:
-        room = services.hearing.rooms.require(asked.room)
-        heard = services.recent.last_in(room.id)
-        missing = f"nothing was said in {room.name!r} lately"
-    else:
-        raise Refused("bad_request", "a correction needs an utterance_id or a room")
-    if heard is None:
-        raise Refused("unknown_utterance", missing)
-    correct = partial(
-        request.household.correct,
-        *(asked.member, heard.samples),
-        speaker_class=asked.speaker_class,
-        force=asked.force,
-        replace_oldest=asked.replace_oldest,
-        cancel=request.cancel,
-    )
-    enrolment = await request.change(correct)
-    result = {**enrolment.as_dict(), "utterance_id": heard.id, "room": heard.room_id}
-    services.subscribers.push(messages.Corrected(result).event())
-    return Result(result)
+async def _add_member(request: Request) -> Result:
+    asked = messages.AddMember.from_dict(request.data)
+    add = partial(request.household.add_member, asked.name, asked.speaker_class, asked.person)
+    return Result((await request.change(add)).as_dict())
+
+
+async def _list_voices(request: Request) -> Result:
+    return Result(request.services.hearing.voices.listing().to_dict())
+
+
+async def _reset_learning(request: Request) -> Result:
+    reset = partial(request.household.reset_learning, ResetLearning.from_dict(request.data).member)
+    edit = await request.change(reset)
+    request.services.hearing.voices.discovery.forget(edit.member.id)
+    return Result(edit.as_dict())
 
 
 async def _forget(request: Request) -> Result:
@@ -203,7 +146,12 @@ HANDLERS: Mapping[str, Callable[[Request], Awaitable[Result]]] = {
     messages.ListMembers.TYPE: _list_members,
     messages.Enroll.TYPE: _enroll,
     messages.EnrollRoom.TYPE: _enroll_room,
-    messages.Correct.TYPE: _correct,
+    messages.AddMember.TYPE: _add_member,
+    messages.Correct.TYPE: answers.correct,
+    ListVoices.TYPE: _list_voices,
+    AnswerVoice.TYPE: answers.answer_voice,
+    MergeVoices.TYPE: answers.merge_voices,
+    ResetLearning.TYPE: _reset_learning,
     messages.Forget.TYPE: _forget,
     messages.Rename.TYPE: partial(_update, messages.Rename),
     messages.SetClass.TYPE: partial(_update, messages.SetClass),

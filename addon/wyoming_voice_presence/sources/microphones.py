@@ -26,7 +26,7 @@ async def pull_microphone(address: SourceAddress, stream: OverheardStream) -> No
                 feed = feed or PcmFeed(
                     stream, AudioFormat.from_dict(event.data), block_seconds=limits.BLOCK_SECONDS
                 )
-                await feed.feed(event.data, event.payload)
+                await feed.feed(event.data, event.payload, more=link.has_gathered)
                 heard_at = time.monotonic()
             elif time.monotonic() - heard_at > limits.SOURCE_SILENCE_SECONDS:
                 raise VoicePresenceError(_NO_AUDIO)

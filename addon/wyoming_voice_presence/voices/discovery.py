@@ -29,6 +29,8 @@ MOST_COMPARED = 3
 SURE_MEMBER = 0.99
 CHILDLIKE_FLOOR = 0.45
 """Nothing that is known of a voice makes a childlike sound less likely a child's than this."""
+MOST_MALE = 0.05
+"""A turn that is likelier than this to be a man's, or to hold one, keeps its own verdict."""
 MISSED_LIKENESS = 0.3
 """An unnamed turn that is this like a member, and like no labelled voice, may be a miss."""
 COUNTED_TURNS = 40
@@ -76,7 +78,7 @@ class Discovery:
             verdict = family.voices.decide(evidence, Opinion(turn.sound))
         if voice and voice.kind and not voice.kind.is_person:
             verdict = _not_adult(verdict)
-        elif turn.is_high and not _may_be_member(family, part):
+        elif turn.sound[MALE] < MOST_MALE and not _may_be_member(family, part):
             whole = voice.joined(turn) if voice else turn
             chance = child_chance(family, whole.as_high_voice, [v.as_high_voice for v in distinct])
             verdict = _with_child_chance(family, evidence, verdict, turn.sound, chance, is_command)
@@ -90,7 +92,8 @@ class Discovery:
         """Add a judged turn to its voice, and return what a member has learned from it."""
         if (part := _speech(family, evidence)) is None:
             return None
-        may_teach = sighting.may_teach and not sighting.over_media and part.seconds >= MIN_SECONDS
+        is_clean = part.seconds >= MIN_SECONDS and not sighting.overlapped
+        may_teach = is_clean and sighting.may_teach
         if resident := family.resident(verdict.member_id):
             self.member_habits[resident.id].add(sighting)
             self.outcomes[resident.id].append(True)
@@ -99,7 +102,7 @@ class Discovery:
         turn = RecurringVoice.of(part, family.voices.sound(part))
         turn.lesson = part if may_teach else None
         voice, _ = self._place(family, turn)
-        if part.seconds < MIN_SECONDS or (voice and voice.kind):
+        if not is_clean or (voice and voice.kind):
             if voice:
                 voice.habits.add(sighting)
             return None
@@ -118,7 +121,7 @@ class Discovery:
     def follow(self, family: Family) -> None:
         """Take a change of the household, and fold in the voices that are now plainly members."""
         self.book.follow_labels(family)
-        for member_id in (self.member_habits | self.outcomes).keys():
+        for member_id in {*self.member_habits, *self.outcomes}:
             if not family.resident(member_id):
                 self.forget(member_id)
         for voice in self.book:

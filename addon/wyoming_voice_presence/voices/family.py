@@ -52,7 +52,7 @@ class Resident:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class VoiceLabel:
+class VoiceAnswer:
     """A user's answer about a voice."""
 
     id: str
@@ -67,7 +67,7 @@ class Family:
 
     voices: Voices
     residents: Sequence[Resident] = ()
-    labels: Sequence[VoiceLabel] = ()
+    labels: Sequence[VoiceAnswer] = ()
     is_known: bool = False
     """Whether the user has said that these are all who live here."""
 

@@ -46,7 +46,8 @@ def is_surely(family: Family, resident: Resident, sample: Sample) -> bool:
     # Judged by the anchors alone, so that many small steps cannot lead an adult to a child.
     sound, usual = sample.probabilities, resident.anchor.probabilities
     return likeness(engine, sample, [resident.anchor]) > ADULT_ANCHOR_LIKENESS and (
-        sound[CHILD] < 0.5 or childlikeness(sound) < max(0.0, childlikeness(usual) + CHILDLIKE_SLACK)
+        sound[CHILD] < 0.5
+        or childlikeness(sound) < max(0.0, childlikeness(usual) + CHILDLIKE_SLACK)
     )
 
 

@@ -1,6 +1,6 @@
 """Which voices to ask the user about, and who each probably is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from .roles import child_chance
 
 FREQUENT_TURNS, FREQUENT_SECONDS = 8, 12.0
 STRANGER_TURNS = 40
-"""A voice that can be no member who lacks one must speak this often, as a dinner guest hardly does."""
+"""A voice that fits no member must speak this often, which a dinner guest hardly does."""
+PUT_OFF_TURNS = 200
 MOST_QUESTIONS, MOST_LISTED = 4, 12
 SUGGESTED_LIKENESS = 0.6
 SURE_CLASS = 0.75
@@ -61,15 +62,23 @@ def describe_voices(discovery: Discovery, family: Family) -> list[Description]:
         if voice.kind:
             resident = family.resident(voice.member_id)
             own = resident.speaker_class if resident else _class_of(discovery, family, voice)[0]
-            described.append(_describe(voice, own))
+            habits = discovery.member_habits.get(voice.member_id or "", voice.habits)
+            described.append(replace(_describe(voice, own), habits=habits))
     return described
+
+
+def put_off(voice: RecurringVoice) -> None:
+    """Take "not now" for an answer: ask again only when the voice has said far more."""
+    voice.ask_after_turns = voice.habits.turns_without_media + PUT_OFF_TURNS
 
 
 def is_fading(discovery: Discovery, resident: Resident) -> bool:
     """Return whether a member who used to be recognised is not any more."""
     outcomes = [*discovery.outcomes.get(resident.id, ())][-FADING_TURNS:]
     was_recognised = bool(resident.learned) or resident.id in discovery.member_habits
-    return was_recognised and len(outcomes) == FADING_TURNS and np.mean(outcomes).item() < FADING_SHARE
+    return (
+        was_recognised and len(outcomes) == FADING_TURNS and np.mean(outcomes).item() < FADING_SHARE
+    )
 
 
 def _class_of(

@@ -34,10 +34,11 @@ class Sighting:
     room_id: str | None
     unix_time: float
     monotonic_time: float
-    is_command: bool = False
-    over_media: bool = False
+    from_media: bool = False
+    """Whether it was overheard while a player or a television in the room was on."""
+    overlapped: bool = False
     may_teach: bool = True
-    """False for the send-only token, and where another voice may be in it."""
+    """False for the send-only token, and for anything over media."""
 
 
 @dataclass(eq=False)
@@ -55,7 +56,7 @@ class Habits:
     def add(self, sighting: Sighting) -> None:
         """Count a turn."""
         self.turns += 1
-        self.turns_without_media += not sighting.over_media
+        self.turns_without_media += not sighting.from_media
         self.rooms.update([sighting.room_id] if sighting.room_id else [])
         self.hours[int(sighting.unix_time // 3600 % 24)] += 1
         self.last = sighting
@@ -133,18 +134,21 @@ class RecurringVoice:
     def joined(self, other: "RecurringVoice") -> "RecurringVoice":
         """Return this voice with another's speech in it. Its habits stay shared."""
         total = self.utterances + other.utterances
+        # A stored voice has no scores, and then the pool has none.
+        parts = sorted((_capped(self.part), _capped(other.part)), key=lambda p: len(p.scores))
         lessons = [_capped(voice.lesson) for voice in (self, other) if voice.lesson]
         return replace(
             self,
-            part=pool([_capped(self.part), _capped(other.part)]),
-            log_sound=(self.utterances * self.log_sound + other.utterances * other.log_sound) / total,
+            part=pool(parts),
+            log_sound=(self.utterances * self.log_sound + other.utterances * other.log_sound)
+            / total,
             utterances=total,
             lesson=pool(lessons) if lessons else None,
         )
 
 
 class VoiceBook:
-    """A bounded list of voices. Those that a user has labelled never change or expire."""
+    """A bounded list of voices. Those that a user has labelled do not expire."""
 
     def __init__(self) -> None:
         self._voices: dict[str, RecurringVoice] = {}
@@ -162,7 +166,9 @@ class VoiceBook:
         self._voices[voice.id] = voice
         unnamed = [each for each in self if each.kind is None]
         if len(unnamed) > MAX_VOICES:
-            self.remove(min(unnamed[: -MAX_VOICES // 4], key=lambda v: v.habits.turns_without_media))
+            self.remove(
+                min(unnamed[: -MAX_VOICES // 4], key=lambda v: v.habits.turns_without_media)
+            )
 
     def remove(self, voice: RecurringVoice) -> None:
         """Drop a voice."""
@@ -172,7 +178,7 @@ class VoiceBook:
         """Make two voices one, and return it."""
         self.remove(voice)
         into.habits.take_over(voice.habits)
-        self.put(merged := into if into.kind else into.joined(voice))
+        self.put(merged := into.joined(voice))
         return merged
 
     def merge_with_its_like(self, family: Family, voice: RecurringVoice) -> RecurringVoice:

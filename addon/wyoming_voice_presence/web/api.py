@@ -8,7 +8,8 @@ from aiohttp import web
 
 from ..protocol.errors import Refused
 from ..protocol.requests import Enroll, EnrollRoom, Import
-from ..server.requests import HANDLERS, Request
+from ..server.request import Request
+from ..server.requests import HANDLERS
 from ..server.services import Services
 from . import views
 from .forms import read_form
@@ -53,9 +54,14 @@ class Api:
         revisions = {
             "setup": self._run_id,
             "household": household,
-            "utterances": " ".join((household, *(heard.id for heard in services.recent.all()))),
+            "utterances": " ".join(f"{h.id}:{h.verdict.member}" for h in services.recent.all())
+            + household,
         }
-        live = {"listening": services.hearing.rooms.listening, "rooms": views.rooms(services)}
+        live: dict[str, object] = {
+            "listening": services.hearing.rooms.listening,
+            "rooms": views.rooms(services),
+        }
+        live["voices"] = services.hearing.voices.listing().to_dict()
         return web.json_response({"now": time.time(), **live, "revisions": revisions})
 
     async def _setup(self, _: web.Request) -> web.Response:

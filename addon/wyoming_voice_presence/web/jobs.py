@@ -8,7 +8,8 @@ from typing import Any
 
 from ..protocol.errors import Refused, as_refusal
 from ..protocol.requests import Progress
-from ..server.requests import HANDLERS, Request
+from ..server.request import Request
+from ..server.requests import HANDLERS
 from ..server.services import Services
 
 UNPOLLED_SECONDS = 10.0

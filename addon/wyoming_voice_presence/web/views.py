@@ -79,7 +79,7 @@ def household(engine: Engine, snapshot: Snapshot) -> dict[str, Any]:
     listing = snapshot.as_dict()
     members = []
     for member, described in zip(snapshot.roster, listing["members"], strict=True):
-        counts = np.sum([sample.pitch_counts for sample in snapshot.samples_of(member)], axis=0)
+        counts = np.sum([sample.pitch_counts for sample in snapshot.anchors(member)], axis=0)
         members.append({**described, "curve": _curve(engine, counts) if counts.any() else None})
     return {**listing, "members": members}
 

@@ -47,7 +47,7 @@ def assert_one_line_failure(result, cause):
 
 def test_a_file_gets_its_verdict_and_one_log_line(addon):
     [verdict] = addon.send("Zoë's room", voice("man")[0])
-    assert list(verdict) == [*FIELDS, "speech_seconds", "room", "start", "seconds"]
+    assert list(verdict) == [*FIELDS, "speech_seconds", "voice", "room", "start", "seconds"]
     assert (verdict["speaker_class"], verdict["room"]) == ("male", "Zoë's room")
     [line] = [line for line in addon.log.splitlines() if "Zoë's room" in line]
     assert "male" in line

@@ -1,14 +1,12 @@
 """The household's requests, over a real connection."""
 
 import asyncio
-import threading
 
 import pytest
 
 from harness.addon import cli, run_cli
 from harness.waiting import until
 from tests.corpus import voice
-from wyoming_voice_presence.household import household
 from wyoming_voice_presence.web import views
 
 from .conftest import speech, talk
@@ -180,24 +178,14 @@ async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, a
     assert app.recent.all() == []
 
 
-async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, app, monkeypatch):
-    started, may_finish = threading.Event(), threading.Event()
-    analyse = household.make_sample
-
-    def held_up(engine, audio):
-        started.set()
-        assert may_finish.wait(60)
-        return analyse(engine, audio)
-
-    monkeypatch.setattr(household, "make_sample", held_up)
+async def test_the_add_on_answers_while_an_enrolment_is_being_analysed(connect, analyses):
+    analyses.overheard_may_run.clear()
     client = await connect()
     await client.send("file", voice("child")[0].read_bytes(), name="zoe")
     await client.send("enroll", **ZOE)
-    await until(started.is_set)
-    try:
-        [verdict] = await (await connect()).play("command", speech("man"))
-    finally:
-        may_finish.set()
+    await until(lambda: analyses.threads)
+    [verdict] = await (await connect()).play("command", speech("man"))
+    analyses.overheard_may_run.set()
     assert verdict["speaker_class"] == "male"
     assert (await client.expect("result"))["added"] == 1
 

@@ -1,8 +1,7 @@
-"""Browsers, a microphone and the steps that tests of the add-on's page share."""
+"""Chromium, a microphone and the steps that tests of the add-on's page share."""
 
 import asyncio
 import shutil
-import socket
 from contextlib import asynccontextmanager
 
 import numpy as np
@@ -25,59 +24,24 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @asynccontextmanager
 async def chromium(*arguments, **options):
+    """Yield a page on which a script error, a pop-up or a foreign address fails the test."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=[NO_LOOKUPS, *arguments]
         )
-        async with watched_page(browser, color_scheme="light", **options) as page:
+        page = await browser.new_page(**{"color_scheme": "light", "locale": "en-GB"} | options)
+        page.set_default_timeout(PATIENCE_MS)
+        faults, urls = [], []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
+        page.on("request", lambda request: urls.append(request.url))
+        try:
             yield page
-
-
-@asynccontextmanager
-async def firefox():
-    """Yield a page of the system's Firefox, which can look up and reach nothing but loopback."""
-    with socket.socket() as dead_end:
-        dead_end.bind((HOST, 0))
-        proxy = {"": HOST, "_port": dead_end.getsockname()[1]}
-        preferences = {
-            f"network.proxy.{scheme}{key}": value
-            for scheme in ("http", "ssl")
-            for key, value in proxy.items()
-        } | {
-            "network.proxy.type": 1,
-            "network.proxy.allow_bypass": False,
-            "network.proxy.failover_direct": False,
-            "network.dns.disabled": True,
-            "network.trr.mode": 5,
-            "network.connectivity-service.enabled": False,
-            "media.autoplay.default": 0,
-        }
-        async with async_playwright() as playwright:
-            browser = await playwright.firefox.launch(
-                channel="moz-firefox",
-                executable_path=shutil.which("firefox-esr"),
-                firefox_user_prefs=preferences,
-            )
-            async with watched_page(browser) as page:
-                yield page
-
-
-@asynccontextmanager
-async def watched_page(browser, **options):
-    """Yield a page on which a script error, a pop-up or a foreign address fails the test."""
-    page = await browser.new_page(**options)
-    page.set_default_timeout(PATIENCE_MS)
-    faults, urls = [], []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: faults.append(dialog))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
-    page.on("request", lambda request: urls.append(request.url))
-    try:
-        yield page
-    finally:
-        await browser.close()
-    assert faults == []
-    assert [url for url in urls if f"http://{HOST}:" not in url] == []
+        finally:
+            await browser.close()
+        assert faults == []
+        assert [url for url in urls if f"http://{HOST}:" not in url] == []
 
 
 @pytest.fixture

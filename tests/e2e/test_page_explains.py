@@ -1,5 +1,6 @@
 """The add-on's page says why something is not working."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
@@ -9,7 +10,7 @@ from harness.devices import Microphone
 from wyoming_voice_presence.protocol.client import Client
 from wyoming_voice_presence.protocol.messages import Configure, Room, SourceAddress
 
-from .page_helpers import addon, button, microphone, opened, page, speak
+from .page_helpers import addon, button, microphone, opened, page
 
 __all__ = ["addon", "page"]
 
@@ -23,8 +24,14 @@ async def test_a_microphone_that_is_muted_or_gone_is_a_red_line_until_dismissed(
         await expect(line).to_have_attribute("data-state", "down")
         await dismiss.click()
         await expect(line).to_have_attribute("data-state", "up")
-        await speak(process, "man", 0)
-        await expect(page.locator("#rooms")).to_contain_text("Last heard: Man")
+    await expect(line).to_have_count(0)  # A pipe that ran ahead of the clock was no microphone.
+
+    async with microphone(addon, "Den", addon.send_token) as process:
+        process.stdin.write(hum := bytes([1, 0, 0, 0]) * 4000)
+        await expect(line).to_contain_text("connected")
+        for _ in range(6):  # Half a second each, in real time.
+            process.stdin.write(hum)
+            await asyncio.sleep(0.5)
     await expect(line).to_contain_text(re.compile(r": down · \w"))
     await expect(line).to_have_attribute("data-state", "down")
     await dismiss.click()

@@ -12,7 +12,8 @@ from tests.corpus import voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.household.formats import encode_clip
 
-from .page_helpers import button, chromium, firefox, members, say, start_adding
+from .firefox import firefox
+from .page_helpers import button, chromium, members, say, start_adding
 
 SENTENCE_SECONDS = 3
 
@@ -34,19 +35,6 @@ def talking():
     return encode_clip(np.concatenate([read_audio(path) for path in voice("woman")[:8]]))
 
 
-async def record_and_be_recognised(page, addon):
-    dialog = await start_adding(page, "Ann", "Woman", "This device")
-    await button(dialog, "Start recording").click()
-    for number, label in enumerate(("Next", "Next", "Next", "Next", "Finish"), 1):
-        await expect(dialog).to_contain_text(f"Recording sentence {number} of 5")
-        await asyncio.sleep(SENTENCE_SECONDS)  # The microphone plays in real time.
-        await button(dialog, label).click()
-    await expect(members(page)).to_contain_text(re.compile(r"Ann.*[3-5] samples"))
-    await page.mouse.move(0, 0)
-    await say(addon, "woman", 12)
-    await expect(page.locator("#utterances h3")).to_have_text(["Ann"])
-
-
 async def test_standalone_it_asks_for_the_token_and_records_from_the_browser(tmp_path):
     (speech := tmp_path / "talking.wav").write_bytes(talking())
     microphone = (
@@ -62,22 +50,48 @@ async def test_standalone_it_asks_for_the_token_and_records_from_the_browser(tmp
             assert addon.send_token not in page.url
             await page.get_by_label("Token").fill(addon.token)
             await page.keyboard.press("Enter")
-            await record_and_be_recognised(page, addon)
+
+            dialog = await start_adding(page, "Ann", "Woman", "This device")
+            await button(dialog, "Start recording").click()
+            for number, label in enumerate(("Next", "Next", "Next", "Next", "Finish"), 1):
+                await expect(dialog).to_contain_text(f"Recording sentence {number} of 5")
+                await asyncio.sleep(SENTENCE_SECONDS)  # The microphone plays in real time.
+                await button(dialog, label).click()
+            await expect(members(page)).to_contain_text(re.compile(r"Ann.*[3-5] samples"))
+            await page.mouse.move(0, 0)
+            await say(addon, "woman", 12)
+            await expect(page.locator("#utterances h3")).to_have_text(["Ann"])
 
 
 async def test_in_firefox_members_are_recorded_uploaded_labelled_and_undone(tmp_path):
-    with AddonProcess(tmp_path / "data", web=True) as addon:
-        async with firefox() as page:
-            await page.goto(addon.page_url)
-            await page.evaluate(PLAY_AS_MICROPHONE, base64.b64encode(talking()).decode())
-            await record_and_be_recognised(page, addon)
+    async def add(name, speaker_class, method):
+        await page.click("#add-member")
+        await page.run("(name) => (document.querySelector('[name=name]').value = name)", name)
+        await page.click(f"[value={speaker_class}]")
+        await page.click(f"[value={method}]")
 
-            await button(page.locator("#utterances"), "Ann").press("Enter")
-            await expect(page.locator("#toast")).to_contain_text("Learned that this was Ann.")
-            dialog = await start_adding(page, "Tom", "Man", "Upload")
-            await dialog.get_by_label("Recordings").set_input_files(voice("man")[:3])
-            await button(dialog, "Upload").click()
-            await button(page, "Undo: Enrol Tom").click()
-            await expect(dialog).to_contain_text("Tom is removed, with 3 samples.")
-            await button(dialog, "Undo").click()
-            await expect(members(page).get_by_role("heading")).to_have_text(["Ann"])
+    with AddonProcess(tmp_path / "data", web=True) as addon:
+        async with firefox(tmp_path / "profile", addon.page_url) as page:
+            await page.expect("#status", "Live")
+            await page.run(PLAY_AS_MICROPHONE, base64.b64encode(talking()).decode())
+            await add("Ann", "female", "device")
+            await page.click("[name=go]")
+            for number in range(1, 6):
+                await page.expect("#prompt-status", f"Recording sentence {number} of 5")
+                await asyncio.sleep(SENTENCE_SECONDS)
+                await page.click("[name=go]")
+            await page.expect("#members", "Ann.*[3-5] samples")
+
+            await say(addon, "woman", 12)
+            await page.expect("#utterances h3", "Ann")
+            await page.click("#utterances [aria-pressed]")
+            await page.expect("#toast", "Learned that this was Ann")
+
+            await add("Tom", "male", "files")
+            await page.choose_files("[name=files]", voice("man")[:3])
+            await page.click("[name=go]")
+            await page.expect("#undo", "Undo: Enrol Tom")
+            await page.click("#undo")
+            await page.expect("#confirm", "Tom is removed, with 3 samples")
+            await page.click("#confirm [value=yes]")
+            await page.expect("#redo", "Redo: Enrol Tom")

@@ -45,6 +45,10 @@ export const icon = (name) =>
 export const iconButton = (name, label, onclick) =>
   h("button", { class: "round", "aria-label": label, title: label, onclick }, icon(name));
 
+/** A button that is one of several answers. */
+export const chip = (text, chosen, onclick) =>
+  h("button", { "aria-pressed": String(chosen), onclick }, chosen && icon("check"), h("span", {}, text));
+
 export const tile = (avatar, title, line, ...extras) =>
   h("div", { class: "tile" },
     h("div", { class: "avatar", "aria-hidden": "true" }, avatar),

@@ -8,9 +8,23 @@ import { samples, sentences, t } from "./texts.js";
 
 const SKIPS_TOLD = 3;
 
-/** Say whose an utterance was. If it surely sounded like somebody else, ask first. */
-export async function label({ id, verdict }, { name: member, speaker_class: speakerClass }, { isNew = false } = {}) {
-  const fields = { member, utterance_id: id, speaker_class: isNew ? speakerClass : null };
+/** Say whose an utterance was. */
+export async function label({ id, verdict }, member, { isNew = false } = {}) {
+  const result = await teach("correct", { utterance_id: id }, verdict, member, isNew);
+  if (result && isNew) toastEnrolment(result);
+  else if (result) toast(t("heard.learned", result), { action: undoing(result.change) });
+}
+
+/** Say whose a recurring voice is. The add-on has weighed its own suggestion, so that needs no second tap. */
+export async function nameVoice(voice, member, { isNew = false } = {}) {
+  const sounded = member.id && member.id === voice.suggestion ? {} : { speaker_class: voice.speaker_class };
+  const result = await teach("answer-voice", { voice: voice.id, answer: "member" }, sounded, member, isNew);
+  if (result) toast(t("voice.done_member", result), { action: undoing(result.change) });
+}
+
+/** Make a request that gives speech to a member, asking first if it surely sounded like somebody else. */
+async function teach(type, subject, sounded, { name: member, speaker_class: speakerClass }, isNew) {
+  const fields = { ...subject, member, speaker_class: isNew ? speakerClass : null };
   const insists = (seemed, seemedClass) =>
     confirm(t("label.title", { member }), [
       seemed ? t("label.seemed", { seemed }) : t(`label.seemed_${seemedClass}`),
@@ -18,19 +32,18 @@ export async function label({ id, verdict }, { name: member, speaker_class: spea
     ], t("label.yes"));
   const replaces = () => confirm(t("label.full_title"), [t("label.full", { member })], t("label.replace"));
 
-  const otherClass = CLASSES.includes(verdict.speaker_class) && verdict.speaker_class !== speakerClass;
-  if (verdict.member ? verdict.member !== member : otherClass) {
-    fields.force = await insists(verdict.member, verdict.speaker_class);
+  const otherClass = CLASSES.includes(sounded.speaker_class) && sounded.speaker_class !== speakerClass;
+  if (sounded.member ? sounded.member !== member : otherClass) {
+    fields.force = await insists(sounded.member, sounded.speaker_class);
     if (!fields.force) return;
   }
   for (;;) {
     try {
-      const result = await request("correct", fields);
-      return isNew ? toastEnrolment(result) : toast(t("heard.learned", result), { action: undoing(result.change) });
+      return await request(type, fields);
     } catch (error) {
-      if (error.code === "other_voice") {
+      if (error.code === "other_voice" && !fields.force) {
         if (!(fields.force = await insists(error.values.seemed, "child"))) return;
-      } else if (error.code === "member_full") {
+      } else if (error.code === "member_full" && !fields.replace_oldest) {
         if (!(fields.replace_oldest = await replaces())) return;
       } else throw error;
     }

@@ -1,5 +1,6 @@
 // Keeps the page in step with the add-on. A hidden page asks for nothing.
 
+import { watchingRows } from "./aim.js";
 import { get, hasToken, setToken } from "./api.js";
 import { $, pause, setText } from "./dom.js";
 import { formError } from "./feedback.js";
@@ -9,13 +10,14 @@ import { showMicrophone } from "./microphone.js";
 import { showRooms, showRoomsUnknown } from "./rooms.js";
 import { t } from "./texts.js";
 import { followTheme } from "./theme.js";
-import { showUtterances, watchingRows } from "./utterances.js";
+import { showUtterances } from "./utterances.js";
+import { showVoices } from "./voices.js";
 
 const POLL_MS = 300;
 const RETRY_MS = 2000;
 
 const fetched = {};
-let shown = {};
+let shownVersion;
 
 /** Return a part of the state, fetching it only if its revision has moved. */
 async function part(name, revisions) {
@@ -24,7 +26,7 @@ async function part(name, revisions) {
 }
 
 async function update() {
-  const { rooms, listening, now, revisions } = await get("live");
+  const { rooms, listening, now, revisions, voices: { voices = [], recognition = [] } = {} } = await get("live");
   const [setup, household, utterances] = await Promise.all(
     ["setup", "household", "utterances"].map((name) => part(name, revisions)));
   offer(rooms, household.members);
@@ -35,8 +37,10 @@ async function update() {
     // A dialog gives focus back to the button that opened it, so that button must stay.
     if ($("dialog[open]")) return;
     showUtterances(utterances, household.members, now);
-    if (household !== shown.household || setup !== shown.setup) showHousehold(household, setup);
-    shown = { household, setup };
+    showVoices(voices, household.members, rooms, now);
+    const version = JSON.stringify([revisions.setup, revisions.household, recognition]);
+    if (version !== shownVersion) showHousehold(household, recognition, setup);
+    shownVersion = version;
   });
 }
 

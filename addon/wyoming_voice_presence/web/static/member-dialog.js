@@ -3,8 +3,9 @@
 import { Refusal, request } from "./api.js";
 import { $, h } from "./dom.js";
 import { confirm, formError, onClosed, toast } from "./feedback.js";
+import { undoing } from "./history.js";
 import { runJob } from "./jobs.js";
-import { label, toastEnrolment } from "./learning.js";
+import { toastEnrolment } from "./learning.js";
 import { canRecordHere, recordHere, recordInRoom } from "./recording.js";
 import { t } from "./texts.js";
 
@@ -38,8 +39,8 @@ export const addSamples = ({ name, full }) =>
     run: () => enrol({ name }),
   });
 
-export const labelAsNew = (utterance) =>
-  open({ title: t("heard.who"), parts: ["who"], action: t("add"), run: () => label(utterance, who(), { isNew: true }) });
+/** Ask for a new member's name and class, and hand them to `run`. */
+export const askWho = (run) => open({ title: t("heard.who"), parts: ["who"], action: t("add"), run: () => run(who()) });
 
 export const editMember = (member) =>
   open({ title: t("member.edit", { member: member.name }), parts: ["who", "person"], action: t("form.save"), member, run: save });
@@ -64,7 +65,9 @@ function open(next) {
   for (const name of ["name", "speaker_class", "person"]) fields[name].value = task.member?.[name] ?? "";
   const listening = rooms.filter((room) => room.listening);
   fields.room.replaceChildren(...listening.map(({ id, name }) => h("option", { value: id }, name)));
-  fields.method.value = ["room", "device", "files"].find((method) => !obstacle(method));
+  const talk = $("[value=talk]", form);
+  talk.parentElement.hidden = talk.disabled = !task.parts.includes("who");
+  fields.method.value = talk.disabled ? ["room", "device", "files"].find((method) => !obstacle(method)) : "talk";
   offerSenders();
   dialog.showModal();
 }
@@ -102,6 +105,10 @@ function showForm() {
 
 async function enrol(member) {
   const method = fields.method.value;
+  if (method === "talk") {
+    const added = await request("add-member", member);
+    return toast(t("member.added", added), { action: undoing(added.change) });
+  }
   const { signal } = closing;
   const enrolment = { ...member, force: fields.force.checked, replace_oldest: fields.replace_oldest.checked };
   if (method !== "files") showParts(["listening"]);

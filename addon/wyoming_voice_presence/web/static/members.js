@@ -11,8 +11,9 @@ import { showProblems } from "./problems.js";
 import { drawSample, stopIfGone } from "./samples.js";
 import { samples, sentences, t } from "./texts.js";
 
-export function showHousehold(household, setup) {
-  sync($("#members"), household.members, (member) => drawMember(member, setup));
+export function showHousehold(household, recognition, setup) {
+  const members = household.members.map((member) => ({ ...member, ...recognition.find(({ member_id: id }) => id === member.id) }));
+  sync($("#members"), members, (member) => drawMember(member, setup));
   stopIfGone();
   showHistory(household);
   showProblems(household, setup);
@@ -21,7 +22,8 @@ export function showHousehold(household, setup) {
 
 function drawMember(member, setup) {
   const { name, speaker_class: speakerClass } = member;
-  const speech = t("member.speech", { seconds: Math.round(member.speech_seconds) });
+  const speech = member.has_voice && t("member.speech", { seconds: Math.round(member.speech_seconds) });
+  const heard = member.named + member.missed;
   const facts = [t(`class.${speakerClass}`), speech, member.person];
   const hint = (text) => h("p", { class: "alert" }, icon("hint"), text);
   return h("li", { "data-class": speakerClass },
@@ -32,7 +34,14 @@ function drawMember(member, setup) {
     member.curve && pitchCurves(member.curve, setup),
     member.sounds_like && hint(t("member.confused", { other: member.sounds_like })),
     member.sounds_like_child && hint(t("member.sounds_like_child")),
-    member.needs_samples && hint(t("member.needs_samples")),
+    member.fading && hint(t("member.fading")),
+    member.samples.some((sample) => sample.fits_badly) && hint(t("member.misfit")),
+    member.has_voice ? member.needs_samples && hint(t("member.needs_samples")) : h("p", { class: "quiet" }, t("member.no_voice")),
+    (heard > 0 || member.learned > 0) && h("div", { class: "learning" },
+      h("p", { class: "quiet" }, sentences(
+        heard > 0 && t("member.recognised", { named: member.named, heard }),
+        member.learned > 0 && t("member.learned", { count: member.learned }))),
+      member.learned > 0 && h("button", { "aria-label": t("reset.label", { member: name }), onclick: reporting(() => reset(name)) }, t("reset"))),
     member.samples.length > 0 && h("details", {},
       h("summary", {}, samples(member.samples.length)),
       h("ul", { class: "samples" }, member.samples.map((sample, index) => drawSample(name, sample, index + 1)))));
@@ -44,6 +53,12 @@ async function forget(member) {
   await request("forget", { member });
   toast(t("forget.done", { member }));
   $("#add-member").focus();
+}
+
+async function reset(member) {
+  if (!(await confirm(t("reset.title", { member }), [t("reset.text")], t("reset")))) return;
+  await request("reset-learning", { member });
+  toast(t("reset.done", { member }));
 }
 
 $("#add-member").onclick = addMember;

@@ -9,7 +9,7 @@ import { t } from "./texts.js";
 const player = new Audio();
 let playing;
 
-export function drawSample(member, { id, added, origin, damaged, speech_seconds: seconds }, number) {
+export function drawSample(member, { id, added, origin, damaged, fits_badly: fitsBadly, speech_seconds: seconds }, number) {
   const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const button = iconButton("play", t("sample.play", { number }), reporting(() => toggle(id, button, number)));
   button.disabled = damaged;
@@ -17,6 +17,7 @@ export function drawSample(member, { id, added, origin, damaged, speech_seconds:
     button,
     h("span", {},
       damaged ? t("sample.damaged") : t("seconds", { seconds: seconds.toFixed(1) }),
+      fitsBadly && h("strong", {}, ` · ${t("sample.fits_badly")}`),
       h("span", { class: "quiet" }, ` · ${t(`sample.${origin}`)} · ${when}`)),
     iconButton("delete", t("sample.delete", { number }), reporting(async (event) => {
       if (event.detail > 1) return; // The next sample has moved under a double click.

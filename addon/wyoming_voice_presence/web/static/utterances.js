@@ -1,33 +1,22 @@
 // Recent utterances, and saying who each one was.
 
-import { $, CLASSES, h, icon, initial, percent, setText, speaker, sync, tile } from "./dom.js";
-import { reporting, toast } from "./feedback.js";
+import { aimed } from "./aim.js";
+import { $, chip, CLASSES, h, icon, initial, percent, setText, speaker, sync, tile } from "./dom.js";
 import { label } from "./learning.js";
-import { labelAsNew } from "./member-dialog.js";
+import { askWho } from "./member-dialog.js";
 import { pitchTrace } from "./plots.js";
 import { t } from "./texts.js";
 
 const SHOWN = 4;
-// About the time from deciding on a tap to making it.
-const AIMING_MS = 700;
 
 const list = $("#utterances");
 let showAll = false;
 let touching = matchMedia("(pointer: coarse)").matches;
 let admitted = new Set();
-let shiftedAt = -Infinity;
 
 addEventListener("pointerdown", ({ pointerType }) => (touching = pointerType !== "mouse"));
 $("#more button").onclick = () => (showAll = !showAll);
 $("#show-new").onclick = () => admitted.clear();
-
-/** Run code that draws, and note whether it moved any row. */
-export function watchingRows(draw) {
-  const tops = [...list.children].map((row) => [row, row.getBoundingClientRect().top]);
-  draw();
-  const moved = ([row, top]) => row.isConnected && Math.abs(row.getBoundingClientRect().top - top) > 1;
-  if (tops.some(moved)) shiftedAt = performance.now();
-}
 
 export function showUtterances(utterances, members, now) {
   // A new row would push another under the pointer. A finger's aim cannot be seen, so it is always assumed.
@@ -54,10 +43,6 @@ function ago(seconds) {
   return t("heard.minutes_ago", { count: Math.floor(seconds / 60) });
 }
 
-/** Wrap a row's handler, so that a click counts only if the row was there to be aimed at. Keys need no aim. */
-const aimed = (handler) => reporting(({ detail }) =>
-  detail > 0 && performance.now() - shiftedAt < AIMING_MS ? toast(t("heard.moved")) : detail > 1 || handler());
-
 function drawUtterance(utterance) {
   const { room, kind, verdict, trace_hz: traceHz, choices } = utterance;
   const avatar = verdict.member ? initial(verdict.member) : icon(verdict.age_group);
@@ -68,10 +53,8 @@ function drawUtterance(utterance) {
     h("div", { class: "evidence" }, pitchTrace(traceHz, verdict.pitch_hz), drawOdds(verdict.probabilities)),
     h("div", { class: "chips", role: "group", "aria-label": t("heard.who") },
       h("span", { class: "quiet", "aria-hidden": "true" }, t("heard.who")),
-      choices.map((member) =>
-        h("button", { "aria-pressed": String(member.chosen), onclick: aimed(() => member.chosen || label(utterance, member)) },
-          member.chosen && icon("check"), h("span", {}, member.name))),
-      h("button", { class: "new", "aria-label": t("heard.someone_new"), onclick: aimed(() => labelAsNew(utterance)) },
+      choices.map((member) => chip(member.name, member.chosen, aimed(() => member.chosen || label(utterance, member)))),
+      h("button", { class: "new", "aria-label": t("heard.someone_new"), onclick: aimed(() => askWho((who) => label(utterance, who, { isNew: true }))) },
         icon("add"), t("heard.new"))));
 }
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
+from harness.waiting import until
 from tests.corpus import voice
 
 from .ingress import PREFIX
@@ -84,10 +85,19 @@ async def test_members_are_uploaded_edited_exported_and_imported(page, tmp_path)
         await button(page, "Play sample 1").click()
     assert (await played.value).ok
     await expect(button(page, "Play sample 1")).to_be_visible()  # It has played to its end.
-    await page.route("**/api/samples/*", lambda route: None)  # The next one is slow to come.
+    # Looped, the next one is still playing however slow this machine is.
+    await page.evaluate("""() => {
+      const { play } = Audio.prototype;
+      Audio.prototype.play = function () {
+        window.player = Object.assign(this, { loop: true });
+        return play.call(this);
+      };
+    }""")
     await button(page, "Play sample 2").click()
+    await until(lambda: page.evaluate("window.player?.paused === false"))
     await button(page, "Stop sample 2").click()
     await expect(button(page, "Play sample 2")).to_be_visible()
+    assert await page.evaluate("player.paused")
     await button(page, "Delete sample 3").click()
     await expect(page.locator(".samples li:visible")).to_have_count(2)
 

@@ -35,7 +35,7 @@ async def test_a_microphone_that_is_muted_or_gone_is_a_red_line_until_dismissed(
     await expect(line).to_contain_text(re.compile(r": down · \w"))
     await expect(line).to_have_attribute("data-state", "down")
     await dismiss.click()
-    await expect(page.locator("#rooms")).to_contain_text("No live microphone")
+    await expect(line).to_have_count(0)
 
 
 async def test_a_pause_and_a_way_of_enrolling_that_is_closed_give_their_reason(page, addon):

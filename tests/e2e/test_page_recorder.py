@@ -18,14 +18,14 @@ from .page_helpers import button, chromium, members, say, start_adding
 SENTENCE_SECONDS = 3
 
 # Firefox's own fake microphone gives only a tone. The recorder and its codec are still Firefox's.
-PLAY_AS_MICROPHONE = """async (wav) => {
-  const context = new AudioContext();
-  const buffer = await context.decodeAudioData(Uint8Array.fromBase64(wav).buffer);
+PLAY_AS_MICROPHONE = """(wav) => {
+  const file = new Blob([Uint8Array.fromBase64(wav)], { type: "audio/wav" });
   navigator.mediaDevices.getUserMedia = async () => {
-    const source = new AudioBufferSourceNode(context, { buffer, loop: true });
-    const microphone = source.connect(context.createMediaStreamDestination());
-    source.start();
-    return microphone.stream;
+    const player = Object.assign(new Audio(URL.createObjectURL(file)), { loop: true });
+    await new Promise((resolve) => (player.oncanplay = resolve));
+    const stream = player.captureStream();
+    await player.play();
+    return stream;
   };
 }"""
 

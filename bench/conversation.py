@@ -16,7 +16,7 @@ from .streams import QUIET_SECONDS, live
 from .table import Row
 from .timing import time_each
 
-TURNS = 60
+TURNS = 150
 TARGET_RATIO = 2
 TARGET_PEAK_MB = 230
 
@@ -50,7 +50,7 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
             f"{TARGET_RATIO}x the model alone",
             ratio >= TARGET_RATIO,
         )
-        talking = [rig.sounds.conversation(TURNS // 5, seed=seed) for seed in range(1, 4)]
+        talking = [rig.sounds.conversation(TURNS // 10, seed=seed) for seed in range(1, 4)]
         rooms = [*talking, *[rig.sounds.room_tone] * 5]
         run = await live(addon, [repeated(room, QUIET_SECONDS) for room in rooms])
         peak_mb = memory_mb(pid, peak=True)

@@ -24,9 +24,11 @@ options:
   engine: fused
   caution: normal
   speaker_model: true
+  learning: true
   log_level: info
 schema:
   engine: list(fused|two_step)
   caution: list(relaxed|normal|strict)
   speaker_model: bool
+  learning: bool
   log_level: list(debug|info|warning|error)

@@ -50,14 +50,30 @@ def test_the_options_are_those_of_serve_and_are_explained():
         assert tuple(names) == container.OPTIONS
     for name in container.OPTIONS:
         option = serve_options()[name]
-        if option.choices:
+        if name not in container.SWITCHES:
             assert CONFIG["options"][name] == option.default
             assert CONFIG["schema"][name] == f"list({'|'.join(option.choices)})"
+            assert all(f"`{word}`" in manual for word in option.choices)
         else:
             assert (CONFIG["options"][name], CONFIG["schema"][name]) == (True, "bool")
         assert translations["configuration"][name].keys() == {"name", "description"}
-        assert all(f"`{word}`" in manual for word in (name, *(option.choices or ())))
+        assert f"`{name}`" in manual
     assert translations["network"].keys() == CONFIG["ports"].keys()
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "it", "nl"])
+def test_each_translation_is_whole_and_keeps_the_values_that_users_choose(language):
+    def texts(language):
+        file = read_yaml(f"addon/translations/{language}.yaml")
+        options = file["configuration"].items()
+        return file["network"] | {(n, key): text for n, own in options for key, text in own.items()}
+
+    values = re.compile(r"fused|two_step|strict|\binfo\b|warning|voice-presence send")
+    english, translated = texts("en"), texts(language)
+    assert translated.keys() == english.keys()
+    for key, text in translated.items():
+        assert text != english[key]
+        assert values.findall(text) == values.findall(english[key])
 
 
 def test_everything_names_the_same_ports():

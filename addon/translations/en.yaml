@@ -14,6 +14,11 @@ configuration:
     description: >-
       Knows members far better on other days and in conversation. Turn it off to save memory and
       processor time. Turning it on or off loses no member.
+  learning:
+    name: Learning
+    description: >-
+      Keeps up with each member's voice: in other rooms, with a cold and as children grow. It stores
+      voice prints, and no audio.
   log_level:
     name: Log level
     description: >-

@@ -24,7 +24,9 @@ from .server.tokens import Tokens
 _LOGGER = logging.getLogger(__name__)
 
 DEFAULTS = {"uri": "tcp://0.0.0.0:10650", "web_port": 8099, "data_dir": Path("/data")}
-OPTIONS = ("engine", "caution", "speaker_model", "log_level")
+OPTIONS = ("engine", "caution", "speaker_model", "learning", "log_level")
+SWITCHES = {"speaker_model": True, "learning": True}
+"""Options that are on unless they are turned off. What 0.1.0 saved has neither."""
 IMAGE_MODEL = Path(__file__).parents[1] / "models" / SPEAKER_MODEL_FILE
 """Where the Dockerfile puts the speaker model, if its hub could be reached."""
 INGRESS_ADDRESS = "172.30.32.2"
@@ -60,7 +62,7 @@ def main(arguments: list[str]) -> int:
 def _options(path: Path) -> list[str]:
     """Return the add-on's options as arguments. A switch that is on needs none."""
     try:
-        options = {"speaker_model": True} | json.loads(path.read_bytes())
+        options = SWITCHES | json.loads(path.read_bytes())
         return [
             f"--{name.replace('_', '-')}={options[name] or 'off'}"
             for name in OPTIONS

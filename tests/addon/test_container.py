@@ -60,7 +60,9 @@ def test_damaged_options_get_one_clear_line(tmp_path, options):
 
 
 @pytest.mark.parametrize(
-    ("added", "state"), [({}, "failed"), ({"speaker_model": False}, "off")], ids=["0.1.0", "off"]
+    ("added", "state"),
+    [({}, "failed"), ({"speaker_model": False, "learning": False}, "off")],
+    ids=["0.1.0", "off"],
 )
 def test_the_speaker_model_is_tried_unless_an_option_turns_it_off(tmp_path, added, state):
     options = {"engine": "fused", "caution": "normal", "log_level": "info"}

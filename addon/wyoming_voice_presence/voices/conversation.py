@@ -16,6 +16,7 @@ from .changes import find_changes
 from .excerpts import excerpt, spoken_samples
 from .joining import Segment, join_segments
 from .matching import GUEST_SHARE
+from .overlap import split_overlap
 from .recent_voices import Judgement, RecentVoices
 from .recognition import Voices
 
@@ -72,7 +73,11 @@ class Conversation:
         if not any(segment.is_turn for segment in segments):
             whole = range(len(evidence.pitch_hz))
             segments = [self._identify(voices, utterance, whole, pool(parts), at=at, is_cut=False)]
-        return [_turn(voices, utterance, evidence, s) for s in join_segments(voices, segments)]
+        return [
+            _turn(voices, utterance, evidence, each)
+            for segment in join_segments(voices, segments)
+            for each in split_overlap(voices, segment)
+        ]
 
     def decide_command(self, voices: Voices, evidence: Sequence[Evidence], *, at: float) -> Verdict:
         """Return a command's one verdict. Context alone never makes it an adult's."""

@@ -83,10 +83,10 @@ class RecentVoices:
 
     def judge(self, voices: Voices, part: Part, *, at: float, guest_share: float) -> Judgement:
         """Mix what a part shows alone with what it shows together with the likeliest voice."""
-        alone = voices.chances(part, guest_share=guest_share)
+        sound = voices.sound(part)
+        alone = voices.chances(part, guest_share=guest_share, sound=sound)
         if not (recent := self._current(at)):
             return Judgement(alone, None, 0.0, _is_settled(part, alone))
-        sound = voices.sound(part)
         odds = _link_odds(voices, part, sound, recent)
         voice = recent[int(odds.argmax())]
         pooled = pool([voice.part, part])

@@ -20,6 +20,7 @@ from .pitch_adaptation import adapt_pitch
 from .samples import Sample, merge_samples
 
 CHILD_WORD_WEIGHT, CHILD_WORD_BAR = 2.0, 2.0
+LEAST_WORD_FIT = -9.0
 LEAST_FIT = 0.002
 """A member whose class fits a sound less than this is not worth running the speaker model for."""
 ENOUGH_SPEAKER_SECONDS = 8.0
@@ -59,9 +60,9 @@ class Voices:
         """Return the chance of each class, by the sound alone."""
         return self.engine.calibration.probabilities(part, self._pitch_classes)
 
-    def chances(self, part: Part, *, guest_share: float = GUEST_SHARE) -> np.ndarray:
-        """Return who may have spoken a part."""
-        sound = self.sound(part)
+    def chances(self, part: Part, *, guest_share: float = GUEST_SHARE, sound: np.ndarray | None = None) -> np.ndarray:
+        """Return who may have spoken a part. `sound` saves judging its class again."""
+        sound = self.sound(part) if sound is None else sound
         return self.matcher.chances(part, sound, guest_share=guest_share) if self.matcher else sound
 
     def opinion(self, chances: np.ndarray) -> Opinion:
@@ -162,6 +163,6 @@ class Voices:
             log_odds = self.matcher.log_odds(word.part)
             children = log_odds[[anchor.is_child for anchor in self.anchors]]
             child = np.logaddexp.reduce([0, *children])
-            return float(CHILD_WORD_WEIGHT * child - speakers @ log_odds - CHILD_WORD_BAR)
+            return float(CHILD_WORD_WEIGHT * child - speakers @ np.maximum(log_odds, LEAST_WORD_FIT) - CHILD_WORD_BAR)
 
         return child_word_chance(evidence, self.engine.calibration, self.anchors, weigh)

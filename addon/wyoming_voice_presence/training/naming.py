@@ -36,7 +36,7 @@ Outcomes = Iterator[tuple[str, Engine, bool]]
 """The name of a figure, the engine that was tried, and whether this case counts towards it."""
 
 
-class _RememberingModel(SpeakerModel):
+class RememberingModel(SpeakerModel):
     """Hears the same audio only once, though many households ask about it."""
 
     def __init__(self, model: SpeakerModel) -> None:
@@ -44,6 +44,7 @@ class _RememberingModel(SpeakerModel):
         self._prints: dict[bytes, Floats] = {}
 
     def embed(self, samples: Samples) -> Floats:
+        """Return the print of one person's speech."""
         key = hashlib.sha256(samples.tobytes()).digest()
         if key not in self._prints:
             self._prints[key] = super().embed(samples)
@@ -60,7 +61,7 @@ class Naming:
         self.engines = {"built-in": built_in}
         if engine.speaker_model:
             both = self.engines["with the speaker model"] = copy.copy(engine)
-            both.speaker_model = _RememberingModel(engine.speaker_model)
+            both.speaker_model = RememberingModel(engine.speaker_model)
         self._analyse = engine.analyse
         self._in_a_room = cache(self._hear_clip)
 
@@ -104,7 +105,7 @@ class Naming:
             for voices in homes:
                 turns = [turn for each in _overhear(voices, heard) for turn in each]
                 for spoken in scene.turns:
-                    verdict = _verdict_on(spoken, turns)
+                    verdict = verdict_on(spoken, turns)
                     if cast.labels[spoken.speaker] is CHILD:
                         is_adult = bool(verdict and verdict.age_group is AgeGroup.ADULT)
                         yield "Children's turns called adult", voices.engine, is_adult
@@ -194,7 +195,7 @@ def _overhear(
     return [conversation.follow(voices, u, found, at=at + u.start_seconds) for u, found in heard]
 
 
-def _verdict_on(spoken: SpokenTurn, turns: Sequence[Turn]) -> Verdict | None:
+def verdict_on(spoken: SpokenTurn, turns: Sequence[Turn]) -> Verdict | None:
     """Return the verdict that covers most of a real turn, if that is at least half of it."""
     covered = [spoken.overlap(t.start_seconds, t.start_seconds + t.seconds) for t in turns]
     if not turns or max(covered) < spoken.seconds / 2:

@@ -14,8 +14,12 @@ MIN_WORD_SECONDS, MIN_REST_SECONDS = 0.2, 0.4
 MAX_WORD_PIECES = 4
 QUIET_DB = (-12.0, -4.0)
 """Between these levels, against the rest of the command, a word passes into the background."""
-SUSPECT_LOG_ODDS, MAX_SUSPECTS = -5.0, 2
+SUSPECT_LOG_ODDS, MAX_SUSPECTS = -3.5, 2
 """The words that the speaker model listens to alone. It could not tip the scale for the others."""
+CHILD_MATCH_WEIGHT, HEARD_WORD_BAR = 2.0, 2.5
+LEAST_FIT_LOG_ODDS = -4.0
+"""A cough fits the speaker as badly as a child does, so a misfit counts only so far. These three
+were chosen on dev speakers, to doubt about one in thirty of adults' own commands."""
 
 
 class Candidates(NamedTuple):
@@ -74,6 +78,24 @@ def suspect_words(
         if not any(first < end and start < last for start, end in suspects):
             suspects.append((first, last))
     return suspects[:MAX_SUSPECTS]
+
+
+def heard_word_log_odds(
+    word: Word,
+    calibration: Calibration,
+    anchors: Sequence[Anchor],
+    speakers: np.ndarray,
+    log_odds: np.ndarray,
+) -> float:
+    """Return what the speaker model adds to the log odds that a word is a child's.
+
+    For each member, `speakers` has the chance that the command is theirs, and `log_odds` how
+    well the word fits them.
+    """
+    child = np.logaddexp.reduce([0, *log_odds[[anchor.is_child for anchor in anchors]]])
+    speaker = speakers @ np.maximum(log_odds, LEAST_FIT_LOG_ODDS)
+    noise = max(0, calibration.speech_sure - word.part.speech_score)
+    return float(CHILD_MATCH_WEIGHT * child - speaker - noise - HEARD_WORD_BAR)
 
 
 def child_word_chance(

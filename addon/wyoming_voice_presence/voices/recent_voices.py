@@ -9,9 +9,9 @@ import numpy as np
 
 from ..classify.calibration import CLEAR_PROBABILITY
 from ..classify.evidence import Part, pool
-from ..classify.prints import reliability
 from ..classify.verdict import CHILD, CLASSES
 from .changes import Anchor
+from .linking import link_log_odds
 from .matching import GUEST_SHARE
 from .recognition import ENOUGH_SPEAKER_SECONDS, Voices
 
@@ -87,7 +87,7 @@ class RecentVoices:
         alone = voices.chances(part, guest_share=guest_share, sound=sound)
         if not (recent := self._current(at)):
             return Judgement(alone, None, 0.0, _is_settled(part, alone))
-        odds = _link_odds(voices, part, sound, recent)
+        odds = np.exp(link_log_odds(voices, part, sound, recent))
         voice = recent[int(odds.argmax())]
         pooled = pool([voice.part, part])
         together = voices.chances(pooled, guest_share=guest_share)
@@ -136,28 +136,6 @@ class RecentVoices:
 
     def _current(self, at: float) -> list[RecentVoice]:
         return [voice for voice in self._voices if at - voice.heard_at < MEMORY_SECONDS]
-
-
-def _link_odds(
-    voices: Voices, part: Part, sound: np.ndarray, recent: list[RecentVoice]
-) -> np.ndarray:
-    """Return the odds that each voice spoke a part, against somebody new."""
-    scales = voices.engine.scales
-    seconds = np.array([voice.part.seconds for voice in recent])
-    cosines = np.array([voice.part.voice_print for voice in recent]) @ part.voice_print
-    trust = reliability(seconds) * reliability(part.seconds)
-    log_odds = scales.just_heard.log_odds(cosines, trust)
-    for index, voice in enumerate(recent):
-        if voices.matcher and part.speaker_seconds and voice.part.speaker_seconds:
-            own = reliability(part.speaker_seconds) * reliability(voice.part.speaker_seconds)
-            both = scales.mix(
-                cosines[index] * own / trust[index],
-                voice.part.speaker_print @ part.speaker_print,
-                unlike_cosine=voices.matcher.unlike_cosine,
-                excess=voice.sound[CHILD] * own,
-            )
-            log_odds[index] = scales.just_heard_both.log_odds(both, own)
-    return np.asarray(np.exp(log_odds) * (np.array([voice.sound for voice in recent]) @ sound))
 
 
 def _is_settled(part: Part, chances: np.ndarray) -> bool:

@@ -11,7 +11,7 @@ from ..classify.evidence import Evidence, Part, Word, pool
 from ..classify.verdict import CHILD, CLASSES, SpeakerClass, Verdict
 from ..speech.utterances import Utterance, find_utterances
 from .changes import Anchor
-from .child_words import child_word_chance, suspect_words
+from .child_words import child_word_chance, heard_word_log_odds, suspect_words
 from .excerpts import excerpt, spoken_samples
 from .likeness import SAME_VOICE, likeness
 from .matching import GUEST_SHARE, Matcher
@@ -19,8 +19,6 @@ from .matching import Profile as Profile
 from .pitch_adaptation import adapt_pitch
 from .samples import Sample, merge_samples
 
-CHILD_WORD_WEIGHT, CHILD_WORD_BAR = 2.0, 2.0
-LEAST_WORD_FIT = -9.0
 LEAST_FIT = 0.002
 """A member whose class fits a sound less than this is not worth running the speaker model for."""
 ENOUGH_SPEAKER_SECONDS = 8.0
@@ -60,7 +58,9 @@ class Voices:
         """Return the chance of each class, by the sound alone."""
         return self.engine.calibration.probabilities(part, self._pitch_classes)
 
-    def chances(self, part: Part, *, guest_share: float = GUEST_SHARE, sound: np.ndarray | None = None) -> np.ndarray:
+    def chances(
+        self, part: Part, *, guest_share: float = GUEST_SHARE, sound: np.ndarray | None = None
+    ) -> np.ndarray:
         """Return who may have spoken a part. `sound` saves judging its class again."""
         sound = self.sound(part) if sound is None else sound
         return self.matcher.chances(part, sound, guest_share=guest_share) if self.matcher else sound
@@ -115,10 +115,9 @@ class Voices:
             return evidence
         words = []
         for first, last in suspect_words(timeline, self.engine.calibration, self.anchors):
-            part = Part.of(timeline.between(np.array([first]), np.array([last])), 0)
-            own = model.embed(
-                spoken_samples(excerpt(utterance, range(*timeline.edges[[first, last]])))
-            )
+            word = excerpt(utterance, range(*timeline.edges[[first, last]]))
+            part = pool(self.engine.analyse(word).parts)
+            own = model.embed(spoken_samples(word))
             words.append(
                 Word(first, last, replace(part, speaker_print=own, speaker_seconds=part.seconds))
             )
@@ -156,13 +155,12 @@ class Voices:
 
     def _child_word(self, evidence: Sequence[Evidence]) -> float:
         def weigh(word: Word) -> float:
-            """Return how much better a child member fits the word than the command's speaker."""
             if not self.matcher:
                 return 0.0
             speakers = self.chances(pool(self.engine.speech_parts(evidence)))[len(CLASSES) :]
             log_odds = self.matcher.log_odds(word.part)
-            children = log_odds[[anchor.is_child for anchor in self.anchors]]
-            child = np.logaddexp.reduce([0, *children])
-            return float(CHILD_WORD_WEIGHT * child - speakers @ np.maximum(log_odds, LEAST_WORD_FIT) - CHILD_WORD_BAR)
+            return heard_word_log_odds(
+                word, self.engine.calibration, self.anchors, speakers, log_odds
+            )
 
         return child_word_chance(evidence, self.engine.calibration, self.anchors, weigh)

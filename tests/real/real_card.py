@@ -51,7 +51,8 @@ async def german(monkeypatch, house, page):
     await asyncio.to_thread(house.addon.start)
     await house.add_voice_presence()
     # On a change of language, core takes its own platforms for integrations and warns of each.
-    expected = (*conftest.EXPECTED_COMPLAINTS, "translation: Invalid domain")
+    # The add-on is stopped on purpose.
+    expected = (*conftest.EXPECTED_COMPLAINTS, "translation: Invalid domain", "is unavailable")
     monkeypatch.setattr(conftest, "EXPECTED_COMPLAINTS", expected)
     await hass.ask("config/core/update", language="de")
     await hass.ask("lovelace/dashboards/create", url_path="my-home", title="Zuhause")

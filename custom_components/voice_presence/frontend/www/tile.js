@@ -54,7 +54,8 @@ function describe(hass, feed, room, config) {
   const { language } = hass;
   const listening = hass.states[room.switch_id];
   const isRecent = feed.now - spokenAt(hass, room) < CORRECTABLE_SECONDS;
-  const canAsk = room.utterance?.id && isRecent && (feed.home.members.length || room.utterance.voice);
+  const hasAnswers = feed.home.members.length || room.utterance?.voice;
+  const canAsk = feed.home.state === "ready" && room.utterance?.id && isRecent && hasAnswers;
   return {
     name: room.name,
     isOccupied: Boolean(room.occupied),

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import probatio
-from homeassistant.components import websocket_api
 from homeassistant.components.websocket_api.connection import ActiveConnection
+from homeassistant.components.websocket_api.decorators import websocket_command
 from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
@@ -69,7 +69,7 @@ class CardFeed:
             )
 
 
-@websocket_api.websocket_command({probatio.Required("type"): f"{DOMAIN}/subscribe_card"})
+@websocket_command({probatio.Required("type"): f"{DOMAIN}/subscribe_card"})
 @callback
 def subscribe(hass: HomeAssistant, connection: ActiveConnection, message: dict[str, Any]) -> None:
     """Start a card's subscription."""

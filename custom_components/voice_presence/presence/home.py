@@ -210,9 +210,12 @@ class Home:
 
     def _move(self, member: str, room_id: str, at: float) -> bool:
         """Take a member out of other rooms, unless they have been found there since."""
-        others = (room for key, room in self._rooms.items() if key != room_id)
+        others = [room for key, room in self._rooms.items() if key != room_id]
         if any(room.roster.found_at(member) > at for room in others):
             return False
+        for room in others:
+            if occupant := room.roster.occupants.get(member):
+                room.occupancy.doors.note_departure(occupant.sure.began_at, self._time)
         if whereabouts := self._whereabouts.get(member):
             whereabouts.found(room_id, at)
             if whereabouts.resident.room_id == room_id:

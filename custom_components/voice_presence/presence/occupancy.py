@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .doors import SETTLE_SECONDS, Doors
+from .doors import Doors
 from .habits import Habits
 from .model import FOREVER, NEVER, Cause, Readings, RoomSettings
 from .occupants import Occupant, Placement
@@ -54,6 +54,7 @@ class Occupancy:
         if was_moving:
             self.habits.note_motion(now)
         elif self.motion.on:
+            self.doors.note_motion(self.motion.ended_at, now)
             self._end_pause(now, is_speech=False)
 
     def note_speech(self, at: float) -> None:
@@ -83,7 +84,7 @@ class Occupancy:
 
     def is_behind_doors(self, time: float) -> bool:
         """Return whether the doors shut before a time, and have not opened since."""
-        return time > self.doors.shut_since + SETTLE_SECONDS
+        return self.doors.are_shut and self.doors.were_shut_at(time)
 
     def placed_until(self, occupant: Occupant, placement: Placement, limit_seconds: float) -> float:
         """Return when a placement runs out. Motion shows that a phone is not lying there alone."""

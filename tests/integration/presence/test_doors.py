@@ -141,3 +141,35 @@ def test_the_limit_can_be_set(home):
     home.set_door(False, 0)
     pass_by(home, 100)
     assert ends_at(home, "occupied") == 1000
+
+
+def is_shut_in_by_motion(home, now):
+    pass_by(home, now)
+    return home.reasons("den")["occupied"].cause is Cause.SHUT_DOOR
+
+
+@pytest.mark.parametrize("has_archway", [True, False])
+def test_doors_that_members_get_past_are_no_longer_relied_on(home, has_archway):
+    home.set_door(False, 0)
+    for now in (1000, 2000, 3000):
+        home.hear("den", ANA, now)
+        if not has_archway:
+            go_through(home, now + 100)
+        home.hear("hall", ANA, now + 200)
+    assert is_shut_in_by_motion(home, 4000) is not has_archway
+    home.read("den", 5000, doors={"door": False, "archway": False})
+    assert is_shut_in_by_motion(home, 6000), "a further contact gives them a new start"
+
+
+@pytest.mark.parametrize("is_bedroom", [True, False])
+def test_a_back_door_is_found_out_without_any_voice_and_a_sleeper_is_not(home, is_bedroom):
+    home.set_door(False, 0)
+    for midnight in range(0, 7 * 86400, 86400):
+        pass_by(home, midnight + 3600)
+        pass_by(home, midnight + 7 * 3600)
+        if is_bedroom:
+            go_through(home, midnight + 7 * 3600 + 300)
+            go_through(home, midnight + 22 * 3600)
+        else:
+            pass_by(home, midnight + 18 * 3600)
+    assert is_shut_in_by_motion(home, 7 * 86400) is is_bedroom

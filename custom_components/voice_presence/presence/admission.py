@@ -78,7 +78,7 @@ class Admission:
         if occupant and self._cannot_have_left(occupant):
             return True
         if not motion.working and not self.is_occupied and not is_child_over_programme:
-            return chatter.names_running(member) >= NAMES_RUNNING
+            return chatter.names_running(member) >= NAMES_RUNNING and share > EVEN_SHARE
         named_at = chatter.named_before_at(member)
         if not self.is_occupied or self.at - named_at > SECOND_NAME_SECONDS:
             return False
@@ -86,7 +86,7 @@ class Admission:
             has_come = still_seconds <= self.settings.media_child_window_seconds
             return share >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (bool(occupant) or has_come)
         has_come = not motion.working or motion.on_until >= named_at - STIRRING_SECONDS
-        if is_programme and occupant and motion.working:
+        if is_programme and occupant and occupant.sure.is_sure and motion.working:
             return has_come
         return share >= LEAST_SHARE and (bool(occupant) or has_come)
 

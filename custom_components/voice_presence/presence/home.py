@@ -9,6 +9,7 @@ from . import storage
 from .admission import stranger_window_seconds
 from .chatter import Chatter
 from .model import (
+    DEFAULT_TIMES,
     FOREVER,
     NEVER,
     NO_PERSON,
@@ -175,7 +176,7 @@ class Home:
     def times(self, room_id: str) -> dict[str, float]:
         """Return the times that are in force in a room, whether set, learned or default."""
         occupancy, settings = self._rooms[room_id].occupancy, self._rooms[room_id].settings
-        return asdict(settings) | {
+        return {name: settings.seconds(name) for name in DEFAULT_TIMES} | {
             "motion_hold_seconds": occupancy.motion_hold_seconds(settings),
             "speech_hold_seconds": occupancy.speech_hold_seconds(settings),
             "child_vacancy_seconds": occupancy.child_vacancy_seconds(settings),

@@ -26,7 +26,7 @@ class RoomSettings:
     """Over a programme, a child's name is believed this long after motion."""
     child_vacancy_seconds: float | None = None
     """A child stays present this long after the room clears."""
-    child_company_seconds: float = 600
+    child_company_seconds: float | None = None
     """A child who was last heard with an adult stays present this long."""
     adult_hold_seconds: float = 600
     """An adult stays present this long after being heard."""
@@ -46,6 +46,7 @@ AUTOMATIC_TIMES = (
     "speech_hold_seconds",
     "stranger_window_seconds",
     "child_vacancy_seconds",
+    "child_company_seconds",
 )
 """The times that the rules adapt by themselves, unless the user has set them."""
 
@@ -55,6 +56,7 @@ DEFAULT_TIMES: dict[str, float] = asdict(
         speech_hold_seconds=300,
         stranger_window_seconds=1800,
         child_vacancy_seconds=300,
+        child_company_seconds=600,
     )
 )
 """Every time that a user can set, with the value that a new room starts from."""

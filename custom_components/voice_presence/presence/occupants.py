@@ -12,6 +12,9 @@ STRANGERS = ""
 
 MOST_REMARKS = 40
 """Of one occupant, besides the last that showed a child and the last that showed an adult."""
+CHAT_SECONDS = 600.0
+CHATTY_MINUTES = 5
+"""Somebody who has spoken in this many of their last ten minutes is chatty."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +92,12 @@ class Occupant:
     def company(self) -> Remark:
         """Return the last remark of an adult who may be staying with a child."""
         return self._last(lambda remark: remark.shows_adult and remark.is_company)
+
+    @cached_property
+    def is_chatty(self) -> bool:
+        """Return whether they spoke so often up to their last remark that silence is telling."""
+        recent = (each.at for each in self.remarks if each.at > self.heard_at - CHAT_SECONDS)
+        return len({at // 60 for at in recent}) >= CHATTY_MINUTES
 
     def with_remark(self, remark: Remark, speech: Speech) -> Occupant:
         """Return the occupant after an utterance, whose remark is told what it shows."""

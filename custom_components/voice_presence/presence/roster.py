@@ -11,6 +11,8 @@ TOGETHER_SECONDS = 120.0
 """A child who speaks this soon after an adult is talking with them."""
 SILENT_CHILD_SECONDS = 2 * 3600.0
 """Motion alone keeps a child present for no longer, since it may by now be somebody else's."""
+CHATTY_SILENCE_SECONDS = 240.0
+"""A chatty member who has been silent for this long, with motion since, has probably left."""
 
 NOT_HELD: Hold = (NEVER, Cause.SPEECH)
 
@@ -95,13 +97,16 @@ class Stays:
 
     def child(self, occupant: Occupant) -> Hold:
         """Return until when an occupant makes Child present."""
-        return max(self.heard_child(occupant.child), self._placed(occupant, is_child=True))
+        return max(self.heard_child(occupant), self._placed(occupant, is_child=True))
 
     def member(self, occupant: Occupant) -> Hold:
         """Return until when a member is in the room."""
         if occupant.child.shows_child or not occupant.remarks:
             return max(self.child(occupant), self.adult(occupant))
-        return max(self.heard(occupant.remarks[-1]), self.child(occupant), self.adult(occupant))
+        until, cause = self.heard(occupant.remarks[-1])
+        if cause is Cause.SPEECH and self._may_have_gone_quiet_by_leaving(occupant):
+            until = min(until, occupant.heard_at + CHATTY_SILENCE_SECONDS)
+        return max((until, cause), self.child(occupant), self._placed(occupant, is_child=False))
 
     def alone_from(self) -> float:
         """Return from when a child has been heard with no adult, or `FOREVER`."""
@@ -122,7 +127,7 @@ class Stays:
         """Yield the times at which somebody stops being shown, or is let go of."""
         for each in self.roster.occupants.values():
             yield from (self.adult(each)[0], self.member(each)[0], self._vacancy_ends_at)
-            yield from (self.heard_child(each.child)[0], self.child(each)[0])
+            yield from (self.heard_child(each)[0], self.child(each)[0])
             if self.occupancy.doors.are_shut:
                 yield self._doors_keep_until
 
@@ -148,7 +153,7 @@ class Stays:
         return self.clears_at + self.settings.still_limit_seconds
 
     def _pruned(self, key: str, occupant: Occupant, now: float) -> Occupant:
-        if occupant.child.shows_child and now >= self.heard_child(occupant.child)[0]:
+        if occupant.child.shows_child and now >= self.heard_child(occupant)[0]:
             occupant = occupant.without_child()
         if now < self.clears_at:
             return occupant
@@ -173,22 +178,31 @@ class Stays:
             until, cause = remark.at + self.settings.adult_hold_seconds, Cause.SPEECH
         return min(until, self.clears_at), cause
 
-    def heard_child(self, remark: Remark) -> Hold:
-        """Return until when a remark shows that a child is here."""
+    def heard_child(self, occupant: Occupant) -> Hold:
+        """Return until when an occupant's remarks show that a child is here."""
+        remark = occupant.child
         if not remark.shows_child:
             return NOT_HELD
         occupants = self.roster.occupants.values()
-        if remark.is_sure and self.occupancy.is_behind_doors(remark.began_at):
+        # One utterance may be a parent's that was misheard, so it shuts no child in with them.
+        is_repeated = len(occupant.remarks) > 1
+        if remark.is_sure and is_repeated and self.occupancy.is_behind_doors(remark.began_at):
             return self._vacancy_ends_at, Cause.SHUT_DOOR
         company_at = max([self.roster.company_at, *(each.company.at for each in occupants)])
         if company_at > remark.at - TOGETHER_SECONDS:
-            seconds = self.settings.child_company_seconds
+            has_gone = remark.is_sure and self._may_have_gone_quiet_by_leaving(occupant)
+            seconds = self.settings.seconds(
+                "child_company_seconds", CHATTY_SILENCE_SECONDS if has_gone else None
+            )
         elif self.occupancy.is_shut_in(occupants):
             return self._vacancy_ends_at, Cause.SHUT_DOOR
         else:
             seconds = SILENT_CHILD_SECONDS
         until = remark.at + seconds
         return until if until < self.clears_at else self._vacancy_ends_at, Cause.SPEECH
+
+    def _may_have_gone_quiet_by_leaving(self, occupant: Occupant) -> bool:
+        return occupant.is_chatty and self.occupancy.motion.on_until > occupant.heard_at
 
     def _placed(self, occupant: Occupant, *, is_child: bool) -> Hold:
         placement = occupant.placement

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .chatter import FEWEST_STRANGERS, Chatter
-from .model import DEFAULT_TIMES, NEVER, Media, RoomSettings
+from .model import DEFAULT_TIMES, NEVER, Media, RoomSettings, Speech
 from .occupancy import LEAVING_SECONDS, Occupancy
 from .occupants import Occupant
 from .roster import Roster
@@ -22,8 +22,14 @@ EVEN_SHARE = 0.5
 """With no more than this share of the voices like theirs, a newcomer must be named again."""
 LEAST_SHARE = 0.25
 """A member has at least this share of the voices like theirs, and a lucky match far less."""
+OTHER_CLASS_WEIGHT = 1 / 3
+"""Strangers of another class get a member's name too, but less often."""
+RECENT_SECONDS = 1200.0
+"""A member who has not been heard for longer is a newcomer again."""
 LEAST_CHILD_SHARE_OVER_PROGRAMME = 0.75
 """Children sound so alike that one in five on television can get a child's name."""
+LEAST_CHILD_SHARE_OF_STRANGERS = 0.3
+"""Where members are named, a child among mostly adult strangers is one of them, misheard."""
 ON_TRIAL_SECONDS = 120.0
 """A newcomer's name is taken back if it is not repeated and a crowd follows within this time."""
 
@@ -46,12 +52,19 @@ class Admission:
     roster: Roster
     settings: RoomSettings
 
-    def accepts_stranger(self, *, is_enrolled: bool, is_guest: bool) -> bool:
+    def accepts_stranger(self, speech: Speech, *, is_enrolled: bool) -> bool:
         """Return whether something vouches for a voice that has no name."""
         occupants, motion = self.roster.occupants.values(), self.occupancy.motion
         may_fill_room = not motion.working and self.media is Media.SILENT
         if self.media is Media.PROGRAMME or not (self.is_occupied or may_fill_room):
             return False
+        if (
+            is_enrolled
+            and speech.speaker_class == "child"
+            and self.chatter.share_of_strangers("child") < LEAST_CHILD_SHARE_OF_STRANGERS
+        ):
+            return False
+        is_guest = speech.voice_kind == "guest"
         is_placed = any(each.placement for each in occupants)
         if is_guest or is_placed or self.occupancy.is_shut_in(occupants):
             return True
@@ -65,12 +78,12 @@ class Admission:
     def believes(self, member: str, speaker_class: str) -> bool:
         """Return whether a name is the member's own, and no lucky match."""
         chatter, motion = self.chatter, self.occupancy.motion
-        occupant = self.roster.occupants.get(member)
+        occupant = self._recent_occupant(member)
         is_programme = self.media is Media.PROGRAMME
         is_child_over_programme = is_programme and speaker_class == "child"
         # A child on television can get a woman's name.
         also = ("child",) if is_programme and speaker_class == "female" else ()
-        share = chatter.share(member, speaker_class, *also)
+        share = chatter.share(member, (speaker_class, *also), others_weight=OTHER_CLASS_WEIGHT)
         stands_out = bool(occupant) or share > EVEN_SHARE
         if stands_out and not (chatter.is_crowded or is_child_over_programme):
             return True
@@ -84,7 +97,10 @@ class Admission:
             return False
         if is_child_over_programme:
             has_come = still_seconds <= self.settings.media_child_window_seconds
-            return share >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (bool(occupant) or has_come)
+            among_children = chatter.share(member, (speaker_class,), others_weight=0)
+            return among_children >= LEAST_CHILD_SHARE_OVER_PROGRAMME and (
+                bool(occupant and occupant.sure.is_sure) or (has_come and share >= LEAST_SHARE)
+            )
         has_come = not motion.working or motion.on_until >= named_at - STIRRING_SECONDS
         if is_programme and occupant and occupant.sure.is_sure and motion.working:
             return has_come
@@ -106,6 +122,11 @@ class Admission:
             == self.chatter.strangers_since(occupant.heard_at)
             > FEWEST_STRANGERS
         ]
+
+    def _recent_occupant(self, member: str) -> Occupant | None:
+        occupant = self.roster.occupants.get(member, Occupant())
+        is_recent = occupant.placement or self.at - occupant.heard_at <= RECENT_SECONDS
+        return occupant if is_recent else None
 
     def _cannot_have_left(self, occupant: Occupant) -> bool:
         """Return whether a member is placed here, or has not passed a sensor since they spoke."""

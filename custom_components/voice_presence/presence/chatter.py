@@ -4,6 +4,7 @@ A radio has hundreds of voices, and now and then one of them gets a member's nam
 it talks. A real member is named again and again, at separate moments.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from .model import NEVER, Relabelling, Speech
@@ -86,6 +87,11 @@ class Chatter:
         """Return how many unnamed utterances were overheard after a time."""
         return sum(not (each.member or each.is_command) for each in self.snippets if each.at > time)
 
+    def share_of_strangers(self, speaker_class: str) -> float:
+        """Return the share of the unnamed utterances that are of one class."""
+        classes = [each.speaker_class for each in self.snippets if not each.member]
+        return classes.count(speaker_class) / len(classes) if classes else 1.0
+
     def names(self, member: str) -> int:
         """Return how often a member was named. A command counts twice, since no radio gives one."""
         return sum(1 + each.is_command for each in self.snippets if each.member == member)
@@ -95,12 +101,18 @@ class Chatter:
         others = (n for n, each in enumerate(reversed(self.snippets)) if each.member != member)
         return next(others, len(self.snippets))
 
-    def share(self, member: str, speaker_class: str, *also: str) -> float:
-        """Return a member's share of the utterances that are theirs or a similar stranger's."""
+    def share(self, member: str, classes: Collection[str], *, others_weight: float) -> float:
+        """Return a member's share of their own and strangers' utterances.
+
+        Strangers of these classes, or of none for sure, count in full.
+        """
         own = sum(each.member == member for each in self.snippets)
-        classes = (speaker_class, "uncertain", *also)
-        similar = sum(not each.member and each.speaker_class in classes for each in self.snippets)
-        return own / max(own + similar, 1)
+        strangers = sum(
+            1 if each.speaker_class in (*classes, "uncertain") else others_weight
+            for each in self.snippets
+            if not each.member
+        )
+        return own / max(own + strangers, 1)
 
     def named_before_at(self, member: str) -> float:
         """Return when a member was last named at a moment separate from the last utterance."""

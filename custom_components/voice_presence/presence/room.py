@@ -120,9 +120,7 @@ class RoomPresence:
         )
         if member and admission.believes(member, speech.speaker_class):
             return Outcome.ACCEPTED, member
-        is_accepted = admission.accepts_stranger(
-            is_enrolled=is_enrolled, is_guest=speech.voice_kind == "guest"
-        )
+        is_accepted = admission.accepts_stranger(speech, is_enrolled=is_enrolled)
         for lucky in admission.lucky_matches():
             self.take_out(lucky, now, hold_seconds=0)
         return Outcome.ACCEPTED if is_accepted else Outcome.IGNORED, None

@@ -185,8 +185,8 @@ class Stays:
             return NOT_HELD
         occupants = self.roster.occupants.values()
         # One utterance may be a parent's that was misheard, so it shuts no child in with them.
-        is_repeated = len(occupant.remarks) > 1
-        if remark.is_sure and is_repeated and self.occupancy.is_behind_doors(remark.began_at):
+        sure = [each for each in occupant.remarks if each.shows_child and each.is_sure]
+        if len(sure) > 1 and self.occupancy.is_behind_doors(sure[-2].began_at):
             return self._vacancy_ends_at, Cause.SHUT_DOOR
         company_at = max([self.roster.company_at, *(each.company.at for each in occupants)])
         if company_at > remark.at - TOGETHER_SECONDS:

@@ -83,6 +83,13 @@ def test_a_guest_counts_for_as_long_as_a_member_talks_with_them(home):
     assert all(state.members == {"Zoë"} for state in shown[6:])
 
 
+def test_a_radio_voice_that_is_misheard_is_no_child_and_a_visiting_child_is(home):
+    home.set_residents(FAMILY, 0)
+    move(home, True, 0)
+    assert minutes(broadcast(home, "den", [WOMAN] * 7 + [CHILD], 10, 1800), "child_present") == 0
+    assert broadcast(home, "den", [WOMAN, WOMAN, CHILD, CHILD], 3000, 3040)[-1].child_present
+
+
 def test_children_on_television_are_nobody_even_with_her_name(home):
     move(home, True, 0)
     home.set_media_playing("den", True, 0)
@@ -91,11 +98,11 @@ def test_children_on_television_are_nobody_even_with_her_name(home):
 
 
 @pytest.mark.parametrize("member", [ANA, ZOE])
-def test_a_member_who_speaks_twice_over_the_news_is_there(home, member):
+def test_a_member_who_speaks_again_and_again_over_the_news_is_there(home, member):
     move(home, True, 0)
     home.set_media_playing("den", True, 0)
-    shown = broadcast(home, "den", [MAN] * 9 + [member], 10, 210)
-    assert [bool(state.members) for state in shown] == [False] * 19 + [True]
+    shown = broadcast(home, "den", [MAN] * 5 + [member], 10, 130)
+    assert [bool(state.members) for state in shown] == [False] * 11 + [True]
 
 
 def test_music_is_no_programme_and_yet_fills_no_empty_room(home):

@@ -6,7 +6,7 @@ import pytest
 
 from custom_components.voice_presence.presence import Cause, Reason, RoomSettings, RoomState
 
-from .flat import EMPTY, FAMILY, ends_at, move, pass_by, restart
+from .flat import EMPTY, FAMILY, ROOMS, ends_at, move, pass_by, restart
 from .speech import ANA, CHILD, MAN, WOMAN, ZOE, command
 
 LIMIT = RoomSettings().still_limit_seconds
@@ -184,3 +184,23 @@ def test_guests_are_told_by_class_and_not_from_a_members_unnamed_words(home):
     assert home.guests("den")["female"] == 20
     home.advance(1000)
     assert home.guests("den") == {}
+
+
+@pytest.mark.parametrize(("has_moved", "hold_seconds"), [(True, 240), (False, 600)])
+def test_a_chatty_member_who_falls_silent_after_motion_has_left(home, has_moved, hold_seconds):
+    home.configure(ROOMS | {"den": RoomSettings(speech_hold_seconds=3600)}, 0)
+    for now in range(0, 601, 60):
+        home.hear("den", ZOE, now)
+        home.hear("den", ANA, now)
+    if has_moved:
+        pass_by(home, 610)
+    assert ends_at(home, "members") == 600 + hold_seconds
+    assert not home.room("den").child_present
+    assert home.room("den").adult_present is has_moved, "Adult present keeps its whole hold"
+
+
+def test_one_misheard_name_shuts_no_child_in_with_her_mother(home):
+    home.set_door(False, 0)
+    for now, speech in ((100, ANA), (110, ZOE), (120, ANA)):
+        home.hear("den", speech, now)
+    assert ends_at(home, "child_present") == 710

@@ -11,7 +11,7 @@ from ..household.household import Household
 from ..household.snapshot import Snapshot
 from ..protocol.voices import Recognition, VoiceList, VoiceReport
 from ..voices.discovery import Discovery, Lesson
-from ..voices.family import Family, Resident, VoiceAnswer, VoiceKind
+from ..voices.family import Family, FamilyMember, VoiceAnswer, VoiceKind
 from ..voices.questions import Description, describe_voices, is_fading
 from ..voices.recurring import Sighting
 from .subscribers import Subscribers
@@ -34,7 +34,7 @@ class VoiceWatch:
         self._family = Family(voices=household.snapshot.voices)
         self._listing: VoiceList | None = None
         self._changed = asyncio.Event()
-        self._lessons: asyncio.Queue[Lesson] = asyncio.Queue()
+        self.lessons: asyncio.Queue[Lesson] = asyncio.Queue()
 
     @property
     def family(self) -> Family:
@@ -49,7 +49,7 @@ class VoiceWatch:
     def observe(self, evidence: Sequence[Evidence], verdict: Verdict, sighting: Sighting) -> None:
         """Add a judged turn to its voice."""
         if lesson := self.discovery.observe(self.family, evidence, verdict, sighting):
-            self._lessons.put_nowait(lesson)
+            self.lessons.put_nowait(lesson)
         self.changed()
 
     def changed(self) -> None:
@@ -89,17 +89,18 @@ class VoiceWatch:
     async def keep_learning(self) -> None:
         """Store each lesson, for ever. One that the disk refuses is lost, and no harm."""
         while True:
-            lesson = await self._lessons.get()
+            lesson = await self.lessons.get()
             try:
                 await asyncio.to_thread(self._household.learn, *lesson)
             except VoicePresenceError as error:
                 _LOGGER.debug("Could not store what was learned: %s", error)
+            self.lessons.task_done()
 
 
 def family_of(snapshot: Snapshot, is_known: bool) -> Family:
     """Return what discovery needs of a household."""
     residents = [
-        Resident(
+        FamilyMember(
             id=member.id,
             name=member.name,
             speaker_class=member.speaker_class,

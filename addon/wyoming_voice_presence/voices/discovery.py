@@ -10,7 +10,7 @@ import numpy as np
 from ..classify.engines import Opinion
 from ..classify.evidence import Evidence, Part, pool
 from ..classify.verdict import CHILD, CLASSES, FEMALE, MALE, AgeGroup, Verdict
-from .family import Family, Resident, VoiceKind
+from .family import Family, FamilyMember, VoiceKind
 from .learning import LESSON_SECONDS, Learner, is_surely
 from .likeness import likeness
 from .linking import link_log_odds
@@ -61,7 +61,7 @@ class Discovery:
         self.member_habits: dict[str, Habits] = defaultdict(Habits)
         self.outcomes: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=COUNTED_TURNS))
         """For each member, whether each of the latest turns that seem theirs got their name."""
-        self._learning = learning
+        self.learning = learning
 
     def judge(
         self, family: Family, evidence: Sequence[Evidence], verdict: Verdict, *, is_command: bool
@@ -190,12 +190,12 @@ class Discovery:
         self.member_habits[resident.id].take_over(voice.habits)
         return self._teach(family, resident, voice.lesson) if voice.lesson else None
 
-    def _teach(self, family: Family, resident: Resident, part: Part) -> Lesson | None:
-        samples = self.learner.add(family, resident, part) if self._learning else None
+    def _teach(self, family: Family, resident: FamilyMember, part: Part) -> Lesson | None:
+        samples = self.learner.add(family, resident, part) if self.learning else None
         return Lesson(resident.id, samples) if samples else None
 
 
-def closest_member(family: Family, sample: Sample, least: float) -> Resident | None:
+def closest_member(family: Family, sample: Sample, least: float) -> FamilyMember | None:
     """Return the member whose voice a sample is most like, if it is at least so alike."""
     fits = {r: likeness(family.voices.engine, sample, [r.profile]) for r in family.voiced}
     best = max(fits, key=fits.__getitem__, default=None)

@@ -25,7 +25,7 @@ class VoiceKind(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Resident:
+class FamilyMember:
     """A member, who may have no voice yet."""
 
     id: str
@@ -66,17 +66,17 @@ class Family:
     """The household at one moment."""
 
     voices: Voices
-    residents: Sequence[Resident] = ()
+    residents: Sequence[FamilyMember] = ()
     labels: Sequence[VoiceAnswer] = ()
     is_known: bool = False
     """Whether the user has said that these are all who live here."""
 
     @cached_property
-    def voiced(self) -> list[Resident]:
+    def voiced(self) -> list[FamilyMember]:
         """Return the members who have a voice."""
         return [resident for resident in self.residents if resident.anchors]
 
-    def resident(self, member_id: str | None) -> Resident | None:
+    def resident(self, member_id: str | None) -> FamilyMember | None:
         """Return the member with an id."""
         return next((each for each in self.residents if each.id == member_id), None)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..classify.evidence import Part, pool
 from ..classify.verdict import CHILD
-from .family import Family, Resident
+from .family import Family, FamilyMember
 from .likeness import SAME_VOICE, likeness
 from .roles import childlikeness
 from .samples import Sample
@@ -32,7 +32,7 @@ def sample_of(family: Family, part: Part) -> Sample:
     return Sample(part.voice_print, part.pitch_counts, sound, part.seconds, part.speaker_print)
 
 
-def is_surely(family: Family, resident: Resident, sample: Sample) -> bool:
+def is_surely(family: Family, resident: FamilyMember, sample: Sample) -> bool:
     """Return whether pooled speech is beyond doubt a member's."""
     engine, own = family.voices.engine, resident.profile
     fit = likeness(engine, sample, [own])
@@ -57,7 +57,7 @@ class Learner:
     def __init__(self) -> None:
         self._gathered: dict[str, Part] = {}
 
-    def add(self, family: Family, resident: Resident, part: Part) -> Sequence[Sample] | None:
+    def add(self, family: Family, resident: FamilyMember, part: Part) -> Sequence[Sample] | None:
         """Take a member's speech. Return their new learned samples, if those have changed."""
         earlier = self._gathered.pop(resident.id, None)
         lesson = pool([earlier, part]) if earlier else part

@@ -7,7 +7,7 @@ import numpy as np
 from ..classify.pitch_votes import BIN_HZ, BINS_HZ
 from ..classify.verdict import MALE, SpeakerClass
 from .discovery import ESTABLISHED_TURNS, Discovery, closest_member
-from .family import Family, Resident, VoiceKind
+from .family import Family, FamilyMember, VoiceKind
 from .recurring import Habits, RecurringVoice
 from .roles import child_chance
 
@@ -30,7 +30,7 @@ class Description:
     kind: VoiceKind | None
     member_id: str | None
     ask: bool = False
-    suggestion: Resident | None = None
+    suggestion: FamilyMember | None = None
     speaker_class: SpeakerClass
     pitch_hz: float | None
     habits: Habits
@@ -72,7 +72,7 @@ def put_off(voice: RecurringVoice) -> None:
     voice.ask_after_turns = voice.habits.turns_without_media + PUT_OFF_TURNS
 
 
-def is_fading(discovery: Discovery, resident: Resident) -> bool:
+def is_fading(discovery: Discovery, resident: FamilyMember) -> bool:
     """Return whether a member who used to be recognised is not any more."""
     outcomes = [*discovery.outcomes.get(resident.id, ())][-FADING_TURNS:]
     was_recognised = bool(resident.learned) or resident.id in discovery.member_habits
@@ -96,7 +96,7 @@ def _class_of(
     return likeliest if chance >= SURE_CLASS else SpeakerClass.UNCERTAIN, likeliest
 
 
-def _first_of(residents: list[Resident], speaker_class: SpeakerClass) -> Resident | None:
+def _first_of(residents: list[FamilyMember], speaker_class: SpeakerClass) -> FamilyMember | None:
     return next((each for each in residents if each.speaker_class is speaker_class), None)
 
 
@@ -104,7 +104,7 @@ def _describe(
     voice: RecurringVoice,
     speaker_class: SpeakerClass,
     ask: bool = False,
-    suggestion: Resident | None = None,
+    suggestion: FamilyMember | None = None,
 ) -> Description:
     below = np.cumsum(voice.part.pitch_counts)
     median_hz = float(BINS_HZ[np.searchsorted(below, below[-1] / 2)]) + BIN_HZ / 2

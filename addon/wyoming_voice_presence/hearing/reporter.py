@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -116,7 +117,7 @@ class Reporter:
         late_evidence: "asyncio.Future[list[Evidence]] | None",
     ) -> None:
         room, end = occasion.room, heard.monotonic_time - occasion.age_seconds
-        over_media = bool(room and self._media.overlap(room, end - occasion.seconds, end))
+        over_media = bool(room and self._media.overlap(room, end - occasion.seconds, math.inf))
         sighting = Sighting(
             utterance_id=heard.id,
             room_id=heard.room_id,

@@ -106,10 +106,12 @@ class Discovery:
             if voice:
                 voice.habits.add(sighting)
             return None
-        if may_teach and (closest := closest_member(family, turn.sample, MISSED_LIKENESS)):
-            self.outcomes[closest.id].append(False)
         self.book.put(voice := voice.joined(turn) if voice else turn)
         voice.habits.add(sighting)
+        if closest := closest_member(family, voice.sample, MISSED_LIKENESS):
+            voice.resembles = closest.id
+        if may_teach and voice.resembles:
+            self.outcomes[voice.resembles].append(False)
         return self._claim(family, self.book.merge_with_its_like(family, voice))
 
     def is_known_by_ear(self, family: Family, part: Part, *, log_odds: float) -> bool:

@@ -49,7 +49,7 @@ def describe_voices(discovery: Discovery, family: Family) -> list[Description]:
     described, questions = [], 0
     for voice, (speaker_class, likeliest) in classes.items():
         suggestion = closest_member(family, voice.sample, SUGGESTED_LIKENESS)
-        is_offered = voice.habits.turns_without_media > 0
+        is_offered = voice.habits.turns_without_media >= ESTABLISHED_TURNS
         if is_offered and (owner := _first_of(voiceless, likeliest)):
             voiceless.remove(suggestion := owner)
         is_expected = suggestion is not None or not family.is_known

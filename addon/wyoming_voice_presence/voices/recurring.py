@@ -87,6 +87,8 @@ class RecurringVoice:
     habits: Habits = field(default_factory=Habits)
     kind: VoiceKind | None = None
     member_id: str | None = None
+    resembles: str | None = None
+    """The id of the member whom it last sounded like without getting their name."""
     ask_after_turns: int = 0
     """The user said "not now", so it must speak this often before it is asked about again."""
 

@@ -59,13 +59,10 @@ async def week(engine: Engine, speakers: Speakers, rng: Generator) -> Cases:
             await play(lines(pairs[1], day))
             callers = [speakers.radio[index] for index in rng.integers(len(speakers.radio), size=4)]
             await play([*callers, *(presenter[(3 * day + i) % len(presenter)] for i in range(3))])
-            voices = {
-                voice.id: Counter(said[u] for u in voice.habits.utterance_ids if u in said)
-                for voice in home.services.hearing.voices.discovery.book
-            }
+            voices = _speakers_of_voices(home, said)
             if day == 1:
                 for member in members:
-                    yield "One clean voice after ten turns, %", 100 * _is_clean(member, voices, said)
+                    yield "One clean voice after ten short turns, %", 100 * _is_clean(member, voices, said)
             asked = [v for v in VoiceList.from_dict(await home.ask(ListVoices())).voices if v.ask]
             for voice in asked if day else ():
                 [(speaker, _)] = voices[voice.id].most_common(1) or [("", 0)]
@@ -96,6 +93,28 @@ async def _answer(
         answer = AnswerVoice(voice=voice, answer="guest" if speaker == guest else "media")
     if voice in (each["id"] for each in (await home.ask(ListVoices()))["voices"]):
         await home.ask(answer)
+
+
+async def utterances(engine: Engine, speakers: Speakers, rng: Generator) -> Cases:
+    """Let each of a family say ten utterances, in any order among fifteen passing strangers."""
+    members = speakers.cast.household(FAMILY, rng)
+    clips = [clip for member in members for clip in speakers.cast.heard[member][:10]]
+    clips += [speakers.radio[index] for index in rng.integers(min(100, len(speakers.radio)), size=15)]
+    said: dict[str, str] = {}
+    async with simulated_home(engine) as home:
+        for clip in (clips[index] for index in rng.permutation(len(clips))):
+            for verdict in await home.hear(speakers.in_a_room(clip), Kind.COMMAND):
+                said[verdict.utterance_id or ""] = clip.speaker
+        voices = _speakers_of_voices(home, said)
+    for member in members:
+        yield "One clean voice after ten utterances, %", 100 * _is_clean(member, voices, said)
+
+
+def _speakers_of_voices(home: SimulatedHome, said: dict[str, str]) -> dict[str, Counter[str]]:
+    return {
+        voice.id: Counter(said[each] for each in voice.habits.utterance_ids if each in said)
+        for voice in home.services.hearing.voices.discovery.book
+    }
 
 
 def _is_clean(speaker: str, voices: dict[str, Counter[str]], said: dict[str, str]) -> bool:

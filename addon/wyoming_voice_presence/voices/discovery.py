@@ -13,15 +13,16 @@ from ..classify.verdict import CHILD, CLASSES, FEMALE, MALE, AgeGroup, Verdict
 from .family import Family, FamilyMember, VoiceKind
 from .learning import LESSON_SECONDS, Learner, is_surely
 from .likeness import likeness
-from .linking import link_log_odds
 from .recurring import Habits, RecurringVoice, Sighting, VoiceBook
 from .roles import child_chance
 from .samples import Sample
 
 MIN_SECONDS = 0.7
 """Less speech makes too poor a print to start or change a voice."""
-JOIN_LOG_ODDS = 0.5
-"""A turn must be this much likelier a voice's than anybody else's to be added to it."""
+JOIN_LOG_ODDS = 2.5
+"""A turn must be this much likelier a voice's than anybody else's to be added to it.
+It is high since a stray turn stays for good, while two halves of a voice merge later. This and the
+other bars here were chosen on dev, with studies/household."""
 DISTINCT_LOG_ODDS = -2.0
 KNOWN_TURNS, ESTABLISHED_TURNS = 2, 4
 """A voice has an id from the first count on, and bears on other voices from the second."""
@@ -117,7 +118,7 @@ class Discovery:
     def is_known_by_ear(self, family: Family, part: Part, *, log_odds: float) -> bool:
         """Return whether the built-in print alone links speech to a well-known voice so surely."""
         known = [voice for voice in self.book if voice.part.speaker_seconds >= 2 * LESSON_SECONDS]
-        found = link_log_odds(family.voices, part, family.voices.sound(part), known)
+        found = RecurringVoice.of(part, family.voices.sound(part)).log_odds_of_being(family, known)
         return bool(found.max(initial=-np.inf) > log_odds)
 
     def follow(self, family: Family) -> None:
@@ -149,7 +150,7 @@ class Discovery:
     ) -> tuple[RecurringVoice | None, list[RecurringVoice]]:
         """Return the voice that spoke, if one surely did, and the high voices that did not."""
         voices = [v for v in self.book if v.kind is not VoiceKind.MEMBER and v.id != turn.id]
-        log_odds = link_log_odds(family.voices, turn.part, turn.sound, voices)
+        log_odds = turn.log_odds_of_being(family, voices)
         # A voice that is often heard is likelier to speak, which also keeps scraps from growing.
         turns = np.array([ESTABLISHED_TURNS if v.kind else v.habits.turns for v in voices])
         weighted = log_odds + np.log(np.clip(turns, 1, ESTABLISHED_TURNS) / 2)
@@ -177,7 +178,7 @@ class Discovery:
         ):
             return False
         member = RecurringVoice.stored(member_id, resident.profile)
-        theirs, members = link_log_odds(family.voices, turn.part, turn.sound, [voice, member])
+        theirs, members = turn.log_odds_of_being(family, [voice, member])
         return bool(theirs > members)
 
     def _claim(self, family: Family, voice: RecurringVoice) -> Lesson | None:

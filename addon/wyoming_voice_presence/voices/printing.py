@@ -12,7 +12,7 @@ from .family import Family
 
 LEAST_SECONDS, MOST_SECONDS = 0.7, 3.0
 """Less speech is no use to a voice, and more than this of one turn adds little."""
-SURE_LOG_ODDS = 7.0
+SURE_LOG_ODDS = 5.0
 
 
 def with_speaker_print(

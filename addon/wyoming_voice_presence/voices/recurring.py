@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -23,7 +23,7 @@ MAX_VOICE_SECONDS = 120.0
 KEPT_UTTERANCES = 200
 USUAL_SECONDS = 2.5
 """The speech in the utterances on which the spread of childlikeness was measured."""
-MERGE_LOG_ODDS = 2.0
+MERGE_LOG_ODDS = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +133,10 @@ class RecurringVoice:
         part, sound = self.part, self.sound.astype(np.float32)
         return Sample(part.voice_print, part.pitch_counts, sound, part.seconds, part.speaker_print)
 
+    def log_odds_of_being(self, family: Family, others: Sequence["RecurringVoice"]) -> np.ndarray:
+        """Return the log odds that this is each of the others, against somebody new."""
+        return link_log_odds(family.voices, self.part, self.sound, others, any_day=True)
+
     def joined(self, other: "RecurringVoice") -> "RecurringVoice":
         """Return this voice with another's speech in it. Its habits stay shared."""
         total = self.utterances + other.utterances
@@ -186,7 +190,7 @@ class VoiceBook:
     def merge_with_its_like(self, family: Family, voice: RecurringVoice) -> RecurringVoice:
         """Join an unnamed voice with another that more speech has shown to be the same."""
         others = [each for each in self if each.kind is None and each.id != voice.id]
-        log_odds = link_log_odds(family.voices, voice.part, voice.sound, others)
+        log_odds = voice.log_odds_of_being(family, others)
         if log_odds.max(initial=-np.inf) < MERGE_LOG_ODDS:
             return voice
         pair = sorted((voice, others[log_odds.argmax()]), key=lambda each: each.habits.turns)

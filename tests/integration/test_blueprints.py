@@ -52,7 +52,8 @@ async def test_a_blueprint_copied_from_0_1_0_is_updated_with_its_automations(fro
     home = frozen_house
     folder(home).mkdir(parents=True)
     path = folder(home) / OLD_VOLUME_CAP.name
-    path.write_bytes(OLD_VOLUME_CAP.read_bytes().replace(b"\n", b"\r\n"))
+    source = "  source_url: https://example.invalid/volume_cap.yaml\n  homeassistant:"
+    path.write_text(OLD_VOLUME_CAP.read_text().replace("  homeassistant:", source), newline="\r\n")
     config = using("volume_cap", room="a" * 32, players=["media_player.kitchen_tv"])
     await home.automate(config)
     with patch("homeassistant.config.load_yaml_config_file", return_value={"automation": config}):

@@ -4,7 +4,6 @@ blueprint:
     Turns media players down when a child is heard in a room, and again whenever they are turned up
     too far while the child is present. It never turns them up.
   domain: automation
-  source_url: https://github.com/OWNER/voice-presence/blob/main/blueprints/automation/voice_presence/volume_cap.yaml
   homeassistant:
     min_version: 2026.10.0
   input:

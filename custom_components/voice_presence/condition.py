@@ -26,10 +26,10 @@ from .const import (
 )
 from .targets import (
     MEMBER_OPTIONS,
-    check_target,
     chosen_members,
     entities_with_key,
     is_member,
+    with_fitting_entities,
     with_member_devices,
 )
 
@@ -88,7 +88,9 @@ def _presence_condition(key: str) -> type[Condition]:
 
         @classmethod
         async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
-            return check_target(hass, await super().async_validate_config(hass, config), key)
+            return with_fitting_entities(
+                hass, await super().async_validate_config(hass, config), key
+            )
 
         def entity_filter(self, entities: set[str]) -> set[str]:
             return entities_with_key(self._hass, entities, key)

@@ -28,9 +28,11 @@ def household_section(hass: HomeAssistant) -> section:
     people = selector.SelectSelector(
         selector.SelectSelectorConfig(options=persons, multiple=True, custom_value=True, sort=True)
     )
-    fields: dict[Any, Any] = {probatio.Optional(name): people for name in LISTS}
-    fields[probatio.Optional(CONF_HOUSEHOLD_KNOWN)] = selector.BooleanSelector()
-    return section(probatio.Schema(fields))
+    # First, where it is seen without scrolling: it is on unless the user turns it off.
+    known = {probatio.Optional(CONF_HOUSEHOLD_KNOWN): selector.BooleanSelector()}
+    return section(
+        probatio.Schema({**known, **{probatio.Optional(name): people for name in LISTS}})
+    )
 
 
 def household_values(

@@ -23,26 +23,29 @@ MEMBER_OPTIONS = {
 
 
 def entities_with_key(hass: HomeAssistant, entity_ids: Iterable[str], key: str) -> set[str]:
-    """Return our entities of one kind, on each device that has one of a target's entities."""
-    registry = er.async_get(hass)
-    entries = map(registry.async_get, entity_ids)
-    devices = {e.device_id for e in entries if e and e.platform == DOMAIN and e.device_id}
-    return {
-        entry.entity_id
-        for device_id in devices
-        for entry in er.async_entries_for_device(registry, device_id)
-        if (entry.platform, entry.translation_key) == (DOMAIN, key)
-    }
+    """Return those of a target's entities that are our own of one kind."""
+    entries = map(er.async_get(hass).async_get, entity_ids)
+    return {e.entity_id for e in entries if e and (e.platform, e.translation_key) == (DOMAIN, key)}
 
 
-def check_target(hass: HomeAssistant, config: ConfigType, key: str) -> ConfigType:
-    """Refuse a target that names an entity for which a trigger or condition could never apply."""
+def with_fitting_entities(hass: HomeAssistant, config: ConfigType, key: str) -> ConfigType:
+    """Let any entity of a room stand for its entity of one kind, and refuse one that cannot."""
     entity_ids = config[CONF_TARGET].get(ATTR_ENTITY_ID)
-    for entity_id in entity_ids if isinstance(entity_ids, list) else ():
-        entry = er.async_get(hass).async_get(entity_id)
-        if entry and not entities_with_key(hass, [entity_id], key):
-            raise probatio.Invalid(f"{entity_id} is not of a Voice Presence room with {key}")
-    return config
+    if not isinstance(entity_ids, list):
+        return config
+    fitting = [_fitting_entity(hass, entity_id, key) for entity_id in entity_ids]
+    return {**config, CONF_TARGET: {**config[CONF_TARGET], ATTR_ENTITY_ID: fitting}}
+
+
+def _fitting_entity(hass: HomeAssistant, entity_id: str, key: str) -> str:
+    registry = er.async_get(hass)
+    # An entity that does not exist yet may come to, and a group is expanded later.
+    if (entry := registry.async_get(entity_id)) is None or entry.platform == "group":
+        return entity_id
+    siblings = er.async_entries_for_device(registry, entry.device_id or "", True)
+    for sibling_id in entities_with_key(hass, (sibling.entity_id for sibling in siblings), key):
+        return sibling_id
+    raise probatio.Invalid(f"{entity_id} is not of a Voice Presence room with {key}")
 
 
 def chosen_members(options: Mapping[str, Any]) -> list[str]:

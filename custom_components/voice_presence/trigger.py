@@ -42,10 +42,10 @@ from .const import (
 )
 from .targets import (
     MEMBER_OPTIONS,
-    check_target,
     chosen_members,
     entities_with_key,
     is_member,
+    with_fitting_entities,
     with_member_devices,
 )
 
@@ -73,7 +73,7 @@ class SpeechHeardTrigger(StatelessEntityTriggerBase):
     async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
         """Validate the target and the options."""
         config = await super().async_validate_config(hass, config)
-        return with_member_devices(hass, check_target(hass, config, KEY_SPEECH))
+        return with_member_devices(hass, with_fitting_entities(hass, config, KEY_SPEECH))
 
     def entity_filter(self, entities: set[str]) -> set[str]:
         """Keep the Speech events."""
@@ -110,7 +110,9 @@ class PresenceTrigger(EntityTargetStateTriggerBase):
     @classmethod
     async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
         """Validate the target and the options."""
-        return check_target(hass, await super().async_validate_config(hass, config), cls._key)
+        return with_fitting_entities(
+            hass, await super().async_validate_config(hass, config), cls._key
+        )
 
     def entity_filter(self, entities: set[str]) -> set[str]:
         """Keep the sensors of this kind."""

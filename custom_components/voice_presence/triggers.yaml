@@ -12,6 +12,8 @@
       selector:
         duration:
     include_current:
+      required: true
+      default: false
       selector:
         boolean:
 

@@ -35,7 +35,7 @@ class House:
         """Give each area a motion sensor and a satellite, and make Assist work."""
         hass, entities = self.hass, er.async_get(self.hass)
         hass.config.media_dirs = {"local": hass.config.path("media")}
-        for domain in ("homeassistant", "media_source", "persistent_notification"):
+        for domain in ("homeassistant", "media_source", "persistent_notification", "websocket_api"):
             assert await async_setup_component(hass, domain, {})
         for area, name in AREAS.items():
             ar.async_get(hass).async_create(name)

@@ -145,6 +145,8 @@ def async_track_registries(hass: HomeAssistant, on_change: Callable[[], None]) -
 
     @callback
     def is_equipment(data: Mapping[str, Any]) -> bool:
+        if (entry := er.async_get(hass).async_get(data["entity_id"])) and entry.platform == DOMAIN:
+            return False
         # Any entity may be a member's area sensor.
         return split_entity_id(data["entity_id"])[0] in WATCHED_DOMAINS or "old_entity_id" in data
 

@@ -9,7 +9,7 @@ from harness.addon import HOST
 
 PREFIX = "/api/hassio_ingress/Zx81"
 PANEL = f"""<!doctype html>
-<html style="--primary-text-color: #e1e1e1; --primary-background-color: #102030">
+<html lang="en" style="--primary-text-color: #e1e1e1; --primary-background-color: #102030">
 <iframe src="{PREFIX}/" style="width: 100%; height: 90vh"></iframe>"""
 
 

@@ -10,6 +10,7 @@ from harness.devices import Microphone
 from wyoming_voice_presence.protocol.client import Client
 from wyoming_voice_presence.protocol.messages import Configure, Room, SourceAddress
 
+from .ingress import PREFIX
 from .page_helpers import addon, button, microphone, opened, page
 
 __all__ = ["addon", "page"]
@@ -69,3 +70,18 @@ async def test_a_speaker_model_that_fails_shows_its_error(tmp_path):
             await expect(page.locator("#names.error")).to_contain_text(
                 re.compile("is not working.*broken.onnx")
             )
+
+
+async def test_the_page_speaks_home_assistants_language_or_else_the_browsers(addon):
+    async with opened(addon, locale="de-AT") as page:
+        await button(page, "Mitglied hinzufügen").click()
+        dialog = page.get_by_role("dialog")
+        await dialog.get_by_label("Name").fill("Zoë")
+        await dialog.get_by_label("Kind", exact=True).check()
+        await button(dialog, "Mitglied hinzufügen").click()
+        await expect(button(page, "Rückgängig: Zoë hinzufügen")).to_be_visible()
+        await page.locator("#import-file").set_input_files(__file__)
+        await expect(page.locator("#toast")).to_contain_text("kein vollständiger Export")
+
+        await page.goto(page.url.removesuffix(f"{PREFIX}/"))
+        await expect(page.frame_locator("iframe").locator("#rooms-title")).to_have_text("Rooms")

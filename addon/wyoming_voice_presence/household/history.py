@@ -72,6 +72,8 @@ class Effect:
         )
 
     def __str__(self) -> str:
+        if not self.samples_added + self.samples_removed and (self.leaves or self.joins):
+            return f"{self.member!r} is {'removed' if self.leaves else 'back'}."
         if self.leaves:
             return f"{self.member!r} is removed, with {count_samples(self.samples_removed)}."
         if self.joins:

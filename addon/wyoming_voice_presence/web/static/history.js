@@ -34,8 +34,9 @@ async function reverse(verb, change) {
 function describe({ member, joins, leaves, samples_added: added, samples_removed: removed, ...details }) {
   const { name, speaker_class: speakerClass, person } = details;
   return sentences(
-    (leaves || removed > 0) && t(leaves ? "effect.leaves" : "effect.removed", { member, samples: samples(removed) }),
-    (joins || added > 0) && t(joins ? "effect.joins" : "effect.added", { member, samples: samples(added) }),
+    !added && !removed && (leaves || joins) && t(leaves ? "effect.leaves_alone" : "effect.joins_alone", { member }),
+    removed > 0 && t(leaves ? "effect.leaves" : "effect.removed", { member, samples: samples(removed) }),
+    added > 0 && t(joins ? "effect.joins" : "effect.added", { member, samples: samples(added) }),
     details.voices_removed > 0 && t("effect.voices_removed", { member }),
     details.voices_added > 0 && t("effect.voices_added", { member }),
     name && t("effect.name", { member, name }),

@@ -4,21 +4,22 @@ import { call, request } from "./api.js";
 import { h, icon, iconButton } from "./dom.js";
 import { reporting, toast } from "./feedback.js";
 import { undoing } from "./history.js";
-import { t } from "./texts.js";
+import { locale, t, tenths } from "./texts.js";
 
 const player = new Audio();
 let playing;
 
 export function drawSample(member, { id, added, origin, damaged, fits_badly: fitsBadly, speech_seconds: seconds }, number) {
-  const when = new Date(added).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(added).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
   const button = iconButton("play", t("sample.play", { number }), reporting(() => toggle(id, button, number)));
   button.disabled = damaged;
   return h("li", {},
     button,
     h("span", {},
-      damaged ? t("sample.damaged") : t("seconds", { seconds: seconds.toFixed(1) }),
+      damaged ? t("sample.damaged") : t("seconds", { seconds: tenths(seconds) }),
       fitsBadly && h("strong", {}, ` · ${t("sample.fits_badly")}`),
-      h("span", { class: "quiet" }, ` · ${t(`sample.${origin}`)} · ${when}`)),
+      h("span", { class: "quiet" }, ` · ${t(`sample.${origin}`)}`),
+      h("time", {}, when)),
     iconButton("delete", t("sample.delete", { number }), reporting(async (event) => {
       if (event.detail > 1) return; // The next sample has moved under a double click.
       const { change } = await request("delete-sample", { member, sample: id });

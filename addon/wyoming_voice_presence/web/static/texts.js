@@ -1,10 +1,15 @@
 // Every sentence of the page is in texts/, by key, with {placeholders} and plural forms.
 
-const LANGUAGE = "en";
+const LANGUAGES = ["en", "de", "es", "fr", "it", "nl"];
 const PLACEHOLDER = /\{(\w+)\}/g;
 
-const texts = await (await fetch(`static/texts/${LANGUAGE}.json`)).json();
-const plurals = new Intl.PluralRules(LANGUAGE);
+// Inside Home Assistant its language decides, and elsewhere the browser's.
+const wanted = [window.frameElement?.ownerDocument.documentElement.lang, ...navigator.languages];
+export const locale = wanted.find((tag) => LANGUAGES.includes(tag?.split("-")[0])) ?? "en";
+
+const texts = await (await fetch(`static/texts/${locale.split("-")[0]}.json`)).json();
+const plurals = new Intl.PluralRules(locale);
+document.documentElement.lang = locale;
 
 const template = (key, { count }) => texts[key]?.[plurals.select(count)] ?? texts[key]?.other ?? texts[key];
 
@@ -13,6 +18,8 @@ export const t = (key, values = {}) => template(key, values).replace(PLACEHOLDER
 /** Return whether there is a text for a key, and a value for each of its placeholders. */
 export const canWord = (key, values) =>
   key in texts && [...template(key, values).matchAll(PLACEHOLDER)].every(([, name]) => values[name] != null);
+
+export const tenths = (number) => number.toLocaleString(locale, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 export const samples = (count) => t("samples", { count });
 

@@ -5,7 +5,7 @@ import { $, chip, CLASSES, h, icon, initial, percent, setText, speaker, sync, ti
 import { label } from "./learning.js";
 import { askWho } from "./member-dialog.js";
 import { pitchTrace } from "./plots.js";
-import { t } from "./texts.js";
+import { t, tenths } from "./texts.js";
 
 const SHOWN = 4;
 
@@ -46,7 +46,7 @@ function ago(seconds) {
 function drawUtterance(utterance) {
   const { room, kind, verdict, trace_hz: traceHz, choices } = utterance;
   const avatar = verdict.member ? initial(verdict.member) : icon(verdict.age_group);
-  const seconds = t("seconds", { seconds: verdict.speech_seconds.toFixed(1) });
+  const seconds = t("seconds", { seconds: tenths(verdict.speech_seconds) });
   const facts = [room ?? t("heard.no_room"), kind === "command" && t("heard.command"), seconds];
   return h("li", { "data-class": verdict.speaker_class },
     tile(avatar, speaker(verdict), [`${facts.filter(Boolean).join(" · ")} · `, h("time")]),

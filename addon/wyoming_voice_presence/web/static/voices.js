@@ -30,7 +30,7 @@ export function showVoices(voices, members, rooms, now) {
   const member = ({ member_id: id }) => choices.find((each) => each.id === id);
   const roomNames = (voice) => voice.rooms.slice(0, 2).map((id) => rooms.find((room) => room.id === id)?.name ?? id);
   const sketch = (voice) => [sound(voice), roomNames(voice).join(", ")].filter(Boolean).join(" · ");
-  const summary = (voice) => [member(voice)?.name ?? (voice.kind && t(`voice.${voice.kind}`)), sketch(voice)].filter(Boolean).join(" · ");
+  const summary = (voice) => [member(voice)?.name ?? answerName(voice), sketch(voice)].filter(Boolean).join(" · ");
   // What changes with every utterance is set in place, so that it closes no open menu.
   const items = shown.map((voice) => ({
     id: voice.id,
@@ -55,6 +55,8 @@ export function showVoices(voices, members, rooms, now) {
   setText($("#all-voices"), showAll ? t("heard.show_fewer") : t("heard.show_all", { count: voices.length }));
 }
 
+const answerName = ({ kind }) => OTHER_ANSWERS.includes(kind) && t(`voice.${kind}`);
+
 const sound = ({ speaker_class: speakerClass, pitch_hz: hertz }) =>
   [CLASSES.includes(speakerClass) && t(`class.${speakerClass}`), hertz && t("hertz", { hertz: Math.round(hertz) })]
     .filter(Boolean).join(", ");
@@ -64,7 +66,7 @@ function showHours(card, { hours: utcHours, turns }) {
   const hours = utcHours.map((_, hour) => utcHours[(hour + offset + 24) % 24]);
   const parts = PARTS_OF_DAY.map((_, part) => hours.slice(6 * part, 6 * part + 6).reduce((sum, count) => sum + count));
   const busiest = PARTS_OF_DAY[parts.indexOf(Math.max(...parts))];
-  setText($(".when p", card), turns ? `${t("voice.turns", { count: turns })} · ${t(`voice.${busiest}`)}` : t("voice.not_lately"));
+  setText($(".when p", card), turns ? `${t("voice.turns", { count: turns })}\n${t(`voice.${busiest}`)}` : t("voice.not_lately"));
   [...$(".hours", card).children].forEach((bar, hour) => (bar.style.height = percent(hours[hour] / Math.max(1, ...hours))));
 }
 
@@ -78,7 +80,7 @@ function drawVoice(voice) {
     return button;
   };
   const suggestion = !kind && choices.find(({ id }) => id === voice.suggestion);
-  const unnamed = kind ? t(`voice.${kind}`) : suggestion ? t("voice.suggestion", suggestion) : t("voice.who");
+  const unnamed = answerName(voice) || (suggestion ? t("voice.suggestion", suggestion) : t("voice.who"));
   const avatar = member ? initial(member.name) : icon({ child: "child", male: "adult", female: "adult" }[voice.speaker_class] ?? "uncertain");
   return h("li", { class: "card", "data-class": member?.speaker_class ?? voice.speaker_class },
     tile(avatar, member?.name ?? unnamed, "", h("span", { class: "speech" }, t("voice.speaking"))),

@@ -1,0 +1,91 @@
+"""A household that only talks gets its names on the add-on's page."""
+
+import asyncio
+import re
+
+import numpy as np
+from playwright.async_api import expect
+
+from harness.addon import HOST, AddonProcess
+from tests.corpus import speaker_model_path, voice
+from wyoming_voice_presence.audio.decode import read_audio
+from wyoming_voice_presence.household.formats import encode_clip
+
+from .page_helpers import PHONE, addon, button, members, opened, page, start_adding
+
+__all__ = ["addon", "page"]
+
+FAMILY = {
+    "Tom": ("Man", "man", "Study"),
+    "Ann": ("Woman", "woman", "Kitchen"),
+    "Zoë": ("Child", "child", "Den"),
+    "Max": ("Child", "sibling", "Attic"),
+}
+
+
+async def talk(addon, person, room, start=0, stop=12):
+    """Let somebody say some sentences in a room, and return their verdicts."""
+    hush = np.random.default_rng(0).normal(0, 3e-4, 24000)
+    audio = np.concatenate([[*read_audio(path), *hush] for path in voice(person)[start:stop]])
+    (file := addon.data_dir.with_name("talk.wav")).write_bytes(encode_clip(audio))
+    return await asyncio.to_thread(addon.send, room, file)
+
+
+def card(page, room):
+    return page.locator("#voices > li").filter(has=page.locator(".words", has_text=f"· {room}"))
+
+
+async def test_four_taps_name_four_members_who_have_only_talked(tmp_path):
+    options = ("--ingress-address", HOST, "--speaker-model", speaker_model_path())
+    with AddonProcess(tmp_path / "data", *options, web=True) as addon:
+        async with opened(addon, **PHONE) as page:
+            for name, (speaker_class, _, _) in FAMILY.items():
+                dialog = await start_adding(page, name, speaker_class, "Just talk")
+                await button(dialog, "Add member").tap()
+                await expect(dialog).to_have_count(0)
+            await expect(page.get_by_text("No voice yet")).to_have_count(4)
+            for _, person, room in FAMILY.values():
+                await talk(addon, person, room)
+            await expect(page.locator("#voices > li")).to_have_count(4)
+            await expect(card(page, "Study").get_by_role("heading")).to_have_text("Is this Tom?")
+            await expect(card(page, "Study")).to_contain_text(re.compile(r"Man, \d+ Hz.*Heard \d+"))
+            await expect(card(page, "Study")).not_to_have_class(re.compile("speaking"))
+
+            for name, (_, _, room) in FAMILY.items():
+                await button(card(page, room), name).tap()
+                await expect(card(page, room).get_by_role("heading")).to_have_text(name)
+            await expect(page.get_by_text("No voice yet")).to_have_count(0)
+            for name, (_, person, room) in FAMILY.items():
+                named = [verdict["member"] for verdict in await talk(addon, person, room, 12, 17)]
+                assert named.count(name) >= 4
+                assert set(named) <= {name, None}
+            await expect(members(page).first).to_contain_text(re.compile(r"Recognised lately: \d+"))
+
+
+async def test_a_voice_is_answered_taken_back_and_merged(page, addon):
+    await talk(addon, "man", "Lounge")
+    await talk(addon, "woman", "Hall")
+    television, toast = card(page, "Lounge"), page.locator("#toast")
+    await expect(television.get_by_role("heading")).to_have_text("Who is this?")
+    await button(television, "TV or radio").press("Enter")
+    await expect(television.get_by_role("heading")).to_have_text("TV or radio")
+    await button(television, "Take back").press("Enter")
+    await expect(television.get_by_role("heading")).to_have_text("Who is this?")
+
+    await button(television, "Someone new").press("Enter")
+    dialog = page.get_by_role("dialog")
+    await dialog.get_by_label("Name").fill("Tom")
+    await dialog.get_by_label("Man", exact=True).check()
+    await button(dialog, "Add member").click()
+    await expect(toast).to_contain_text("This voice is Tom from now on.")
+    await button(toast, "Undo").click()
+    await expect(members(page)).to_have_count(0)
+
+    await card(page, "Hall").get_by_label("Same voice as").select_option(index=1)
+    await expect(dialog).to_contain_text(re.compile("this voice counts as: Man.*Lounge"))
+    await button(dialog, "Merge").click()
+    await expect(page.locator("#voices > li")).to_have_count(1)
+    await button(page.locator("#voices"), "Not now").press("Enter")
+    await expect(page.locator("#voices > li")).to_have_count(0)
+    await button(page.locator("#voices-section"), "Show all 1").click()
+    await expect(page.locator("#voices > li")).to_have_count(1)

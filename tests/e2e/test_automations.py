@@ -145,6 +145,7 @@ async def watch_the_playroom(house, **inputs):
 )
 async def test_only_children_heard(house, recipients, action):
     await house.add_voice_presence()
+    await house.enroll("child")
     messages = async_mock_service(house.hass, *action.split("."))
     also = async_mock_service(house.hass, "test", "also")
     await watch_the_playroom(house, recipients=recipients, more_actions=[{"action": "test.also"}])

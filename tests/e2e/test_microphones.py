@@ -80,16 +80,16 @@ async def test_a_microphone_is_pulled_in_any_start_order_and_only_when_wanted(ho
         # Whichever of the three comes last, the other two have been waiting for it.
         await pulled(True)
         await entries.async_unload(house.entry.entry_id)
-        await pulled(False)
         await hass.async_add_executor_job(house.addon.kill)
+        await pulled(False)
         await entries.async_setup(house.entry.entry_id)
         await hass.async_add_executor_job(house.addon.start)
         await pulled(True)
 
-        await entries.async_unload(house.entry.entry_id)
-        await pulled(False)
-        await entries.async_setup(house.entry.entry_id)
-        await pulled(True)
+        connections = microphone.connections
+        await entries.async_reload(house.entry.entry_id)
+        await house.until("binary_sensor.kitchen_child_present", "off")
+        assert (microphone.streaming, microphone.connections) == (True, connections)
 
         for service, wanted in (("turn_off", False), ("turn_on", True)):
             switch = {"entity_id": "switch.kitchen_listening"}

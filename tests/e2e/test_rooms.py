@@ -55,6 +55,7 @@ async def test_overheard_speech(house, alerts):
 
 @pytest.mark.parametrize("first", ["kitchen", "playroom"])
 async def test_commands_from_two_overlapping_satellites(house, alerts, first):
+    await house.enroll("child")
     house.speech.transcript = "what time is it"
     clips = {"kitchen": clip("man"), "playroom": clip("child")}
     for area in sorted(clips, key=lambda area: area != first):
@@ -73,6 +74,7 @@ async def test_commands_from_two_overlapping_satellites(house, alerts, first):
 
 async def test_motion_and_commands_carry_on_while_the_addon_is_down(house):
     await house.add_voice_presence()
+    await house.enroll("child")
     await house.command("playroom", clip("child"))
     await house.hass.async_add_executor_job(house.addon.kill)
     await house.until("binary_sensor.playroom_child_present", "unavailable")

@@ -75,7 +75,6 @@ async def test_changes_are_refused_clearly_and_the_rest_goes_on(addon, disk, sou
                 lambda: enroll(addon, newcomer),
                 lambda: enroll(addon, known[5:8]),
                 lambda: request(addon, Rename(member=name, name="Zoë")),
-                lambda: request(addon, Forget(member=name)),
                 lambda: request(addon, Undo()),
             ):
                 with pytest.raises(Refused, match=cause) as refusal:
@@ -91,6 +90,17 @@ async def test_changes_are_refused_clearly_and_the_rest_goes_on(addon, disk, sou
         )
         assert [m["samples"] for m in earlier] == [m["samples"] for m in before]
         assert added["name"] == newcomer[0].speaker
+
+
+async def test_a_full_disk_does_not_stop_forgetting(addon, disk, sounds):
+    gone, kept = (clips[0].speaker for clips in sounds.people[:2])
+    async with addon.running():
+        with read_only(disk) as cause, pytest.raises(Refused, match=cause):
+            await request(addon, Forget(member=gone))
+        with full(disk):
+            await request(addon, Forget(member=gone))
+    async with addon.running():
+        assert [member["name"] for member in await members(addon)] == [kept]
 
 
 @pytest.mark.parametrize("broken", [full, read_only])

@@ -1,4 +1,4 @@
-"""Measure whether choosing a channel classifies as well as mixing all four."""
+"""Measure whether the add-on's mix of four channels classifies as well as a plain one."""
 
 from functools import partial
 
@@ -31,7 +31,7 @@ def array(scenes: Scenes, speech: Samples, *, spread_db: float) -> Samples:
     return np.array(channels, np.float32)
 
 
-def chosen(channels: Samples) -> Samples:
+def as_shipped(channels: Samples) -> Samples:
     """Return what the add-on hears."""
     return ChannelMixer(CHANNELS).feed(channels, last=True)
 
@@ -39,7 +39,11 @@ def chosen(channels: Samples) -> Samples:
 def main() -> None:
     """Print the mean recall of each way."""
     args = arguments(__doc__, trials=600)
-    ways = {"chosen": chosen, "mixed": lambda x: x.mean(axis=0), "first channel": lambda x: x[0]}
+    ways = {
+        "as shipped": as_shipped,
+        "mixed": lambda x: x.mean(axis=0),
+        "first channel": lambda x: x[0],
+    }
     for title, spread_db in (("Alike microphones", 2.0), ("Unlike microphones", 12.0)):
         print(f"{title}, within {spread_db:g} dB")
         compare(args, partial(array, spread_db=spread_db), ways)

@@ -10,6 +10,8 @@ from wyoming_voice_presence.classify.verdict import CLASSES, SpeakerClass, Verdi
 from wyoming_voice_presence.protocol.limits import BLOCK_SECONDS
 from wyoming_voice_presence.speech.utterances import Segmenter
 from wyoming_voice_presence.training.acoustics import reverberate
+from wyoming_voice_presence.voices.conversation import Conversation
+from wyoming_voice_presence.voices.recognition import Voices
 
 from ..presence.verdicts import as_speech
 from .scenes import Scenes, arguments, at_level, blocks, count, share
@@ -64,17 +66,19 @@ class OccupiedRoom:
 def main() -> None:
     """Print the share found, and the false alarms. A trial is a minute."""
     args = arguments(__doc__, trials=60)
-    scenes, engine, segmenter = Scenes(args), load_engine(args.engine), Segmenter()
+    scenes, voices = Scenes(args), Voices(load_engine(args.engine))
+    segmenter, conversation = Segmenter(), Conversation()
     spans, verdicts = [], []
     for index in range(args.trials):
         sound, placed = minute(scenes, index * MINUTE_SECONDS)
         spans += placed
         for block in blocks(sound, BLOCK_SECONDS):
             for utterance in segmenter.feed(block):
-                verdict = engine.decide([engine.analyse(utterance)])
-                if verdict.speaker_class is not SpeakerClass.NO_SPEECH:
-                    start = utterance.start_seconds
-                    verdicts.append((start, start + utterance.seconds, verdict))
+                verdicts += [
+                    (turn.start_seconds, turn.start_seconds + turn.seconds, turn.verdict)
+                    for turn in conversation.hear(voices, utterance, at=utterance.start_seconds)
+                    if turn.verdict.speaker_class is not SpeakerClass.NO_SPEECH
+                ]
 
     found, alarms, invented, room = set(), {"noise": 0, "adults": 0}, 0, OccupiedRoom()
     for start, end, verdict in verdicts:

@@ -20,6 +20,9 @@ NOISE_BLOCKS = 30
 """The noise estimate looks back this far, so a fan is learned in three seconds."""
 WARM_UP_BLOCKS = 10
 """The first estimate looks ahead this far, since a command often starts with speech."""
+WORD_SECONDS = 0.8
+"""A shorter stream may be one word with no quiet to estimate the noise from, so it is given a block
+of silence on either side. On dev, that did words of a whole second more harm than good."""
 THRESHOLD_RATIO = 4.0
 SILENCE_POWER = 2e-11
 """Per band, about the rounding noise of 16-bit audio. No noise estimate is lower."""
@@ -67,10 +70,13 @@ class ActivityDetector:
 
     def finish(self) -> Activity | None:
         """Return the last frames of the stream."""
-        frames = self._pending_length // HOP
-        if not frames:
+        if self._pending_length < HOP:
             return None
-        samples = np.concatenate(self._pending)[: frames * HOP]
+        samples = np.concatenate(self._pending)
+        if self._recent is None and len(samples) < WORD_SECONDS * SAMPLE_RATE_HZ:
+            samples = np.pad(samples, _BLOCK, "mean")
+        frames = len(samples) // HOP
+        samples = samples[: frames * HOP]
         mirrored = np.resize(samples[::-1], -len(samples) % _BLOCK + _OVERHANG)
         filled = np.concatenate([samples, mirrored])
         _, level_db, noise_db, active = self._detect(filled)

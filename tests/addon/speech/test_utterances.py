@@ -2,10 +2,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.sounds import RATE, buzz, hiss, silence
+from wyoming_voice_presence.speech.activity import WORD_SECONDS
 from wyoming_voice_presence.speech.utterances import Segmenter
 
 WORD = np.concatenate([buzz(150, 0.3), silence(0.2)])
@@ -33,6 +34,13 @@ def test_a_pause_ends_an_utterance_and_a_gap_between_words_does_not():
 
 def test_speech_at_the_very_start_and_end_is_found():
     assert spans(WORD, silence(2), buzz(150, 0.3)) == [near(0, 0.3), near(2.5, 2.8)]
+
+
+@pytest.mark.parametrize("offset", [0, 0.2])
+def test_a_word_that_is_cut_tightly_is_found_and_given_margins(offset):
+    (word,) = segment(np.split(buzz(150, 0.3) + np.float32(offset), 30))
+    assert (word.start_seconds, word.seconds) == (0, 0.5)
+    assert word.active.sum() == pytest.approx(30, abs=2)
 
 
 @pytest.mark.parametrize("gain", [0.01, 1, 5])
@@ -77,6 +85,7 @@ def test_an_utterance_comes_as_soon_as_its_pause_is_over():
 )
 def test_any_stream_in_any_chunks(plan, cuts):
     samples = np.concatenate([buzz(150, s) if loud else hiss(s) for loud, s in plan])
+    assume(len(samples) >= WORD_SECONDS * RATE)
     whole = segment([samples], max_seconds=2)
     chunked = segment(np.split(samples, sorted(cuts)), max_seconds=2)
     assert [(u.start_seconds, u.seconds) for u in chunked] == [

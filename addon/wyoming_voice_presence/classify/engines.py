@@ -25,7 +25,7 @@ from .verdict import CHILD, CLASSES, NO_SPEECH, AgeGroup, SpeakerClass, Verdict
 ENGINES = ("fused", "two_step")
 DEFAULT_ENGINE = "fused"
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
-MIXTURES_FILE, NETWORK_FILE = "mixtures.npz", "network.onnx"
+MIXTURES_FILE, NETWORK_FILE, WHITENING_FILE = "mixtures.npz", "network.onnx", "whitening.npy"
 MIN_PART_SECONDS = 0.3
 """A shorter part, such as a breath or a word's end, is too little to be called a child."""
 
@@ -52,7 +52,7 @@ class Engine:
     ) -> None:
         self.name = name
         self.model_id = model_id
-        """Changes with the weights, and with them everything derived from a clip."""
+        """Changes with whatever makes the prints. A speaker model adds its id after a plus."""
         self.calibration = calibration
         self.bars = caution.bars
         self.pitch_classes = PitchClasses(np.array(calibration.pitch_density, np.float32))
@@ -178,12 +178,15 @@ def load_engine(
         return folder / file
 
     try:
-        calibration = Calibration.load(used(calibration_file(name)))
+        calibration = Calibration.load(folder / calibration_file(name))
         terms = calibration.first.weights.keys()
-        analyser = Analyser(
-            mixtures=Mixtures.load(used(MIXTURES_FILE)) if terms - {"network"} else None,
-            network=Network(used(NETWORK_FILE)) if "network" in terms else None,
-        )
+        mixtures = Mixtures.load(used(MIXTURES_FILE)) if terms - {"network"} else None
+        network = None
+        if "network" in terms:
+            if not (folder / WHITENING_FILE).exists():
+                raise ValueError(f"no {WHITENING_FILE}: run `train --calibrate-only` on the folder")
+            network = Network(used(NETWORK_FILE), np.load(used(WHITENING_FILE)))
+        analyser = Analyser(mixtures=mixtures, network=network)
     except Exception as error:  # ONNX Runtime's errors have no narrower base.
         raise VoicePresenceError(f"cannot load the {name} engine from {folder}: {error}") from error
     model_id = f"{name}-{digest.hexdigest()[:16]}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..speech.features import log_mel
 from ..speech.frames import Floats
+from .prints import unit
 
 FRAME_MULTIPLE = 4
 
@@ -24,20 +25,13 @@ def open_session(path: Path, *, optimised: bool = True) -> Any:
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
-def takes_spans(session: Any) -> bool:
-    """Return whether a network can measure many stretches in one pass."""
-    return "spans" in [each.name for each in session.get_inputs()]
-
-
 class Network:
     """One pass gives the class, whether it is speech at all, and the voice print."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, whitening: Floats | None = None) -> None:
+        """`whitening` has the mean print in its first row, and then a matrix."""
+        self._whitening = whitening
         self._session = open_session(path)
-        if not takes_spans(self._session):
-            raise ValueError(
-                "its network cannot find turns yet: run `train --calibrate-only` on it"
-            )
 
     def run(self, power: Floats, spans: Floats) -> tuple[Floats, Floats, Floats]:
         """Return class logits, the log odds of speech and the voice print for each span.
@@ -49,6 +43,8 @@ class Network:
         steps = spans[:, FRAME_MULTIPLE // 2 : frames : FRAME_MULTIPLE]
         inputs = {"log_mel": log_mel(power[:frames])[None], "spans": np.ascontiguousarray(steps)}
         logits, voice_prints = self._session.run(None, inputs)
+        if self._whitening is not None:
+            voice_prints = unit((voice_prints - self._whitening[0]) @ self._whitening[1:])
         classes, other = logits[:, :-1], logits[:, -1]
         speech_scores = np.logaddexp.reduce(classes, axis=1) - other
         return classes - classes.mean(axis=1, keepdims=True), speech_scores, voice_prints

@@ -60,6 +60,8 @@ def _download(url: str, path: Path) -> None:
     ):
         while file.tell() <= SIZE_BYTES and (block := response.read(BLOCK_BYTES)):
             progress.update(file.write(block))
+        if response.length and file.tell() <= SIZE_BYTES:
+            raise OSError("the download broke off")
 
 
 def _is_right(path: Path) -> bool:

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from ..classify.analysis import Analyser
-from ..classify.engines import MIXTURES_FILE, NETWORK_FILE, Engine, calibration_file
-from ..classify.network import Network, open_session, takes_spans
+from ..classify.engines import MIXTURES_FILE, NETWORK_FILE, WHITENING_FILE, Engine, calibration_file
+from ..classify.network import Network, open_session
 from .examples import MIXTURE_RECIPES, Examples
 from .fit_calibration import HeldOut, dev_cast, dev_speech, fit_calibration, with_match_weights
 from .fit_mixtures import fit_mixtures, fit_pitch_density
 from .fit_turns import with_turn_weights
+from .fit_whitening import fit_whitening
 from .manifest import Corpus, LabelledClip
 
 MIXTURE_TERMS = ("frame_counts",)
@@ -61,11 +64,13 @@ def fit_fused(corpus: Corpus, output: Path, *, count: int, steps: int, batch_siz
         from .fit_network import fit_network
 
         fit_network(examples, output / NETWORK_FILE, steps=steps, batch_size=batch_size)
-    if not takes_spans(open_session(output / NETWORK_FILE)):
+    if "spans" not in [each.name for each in open_session(output / NETWORK_FILE).get_inputs()]:
         from .spans import pool_over_spans
 
         pool_over_spans(output / NETWORK_FILE)
-    analyser = Analyser(mixtures=None, network=Network(output / NETWORK_FILE))
+    whitening = fit_whitening(Network(output / NETWORK_FILE), corpus, examples, count=count)
+    np.save(output / WHITENING_FILE, whitening)
+    analyser = Analyser(mixtures=None, network=Network(output / NETWORK_FILE, whitening))
     held_out = HeldOut.hear(analyser, corpus)
     density = fit_pitch_density(examples, count=count)
     engine = Engine("fused", analyser, fit_calibration(held_out, density, terms=NETWORK_TERMS))

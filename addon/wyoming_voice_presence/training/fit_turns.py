@@ -26,7 +26,7 @@ CLIPS_A_CONVERSATION, COMMANDS_A_CLIP = 3, 4
 TURNS = 12
 PURE_SHARE, LEAST_SECONDS = 0.85, 0.15
 """A stretch is learned from if one speaker has this much of it."""
-MISSED_CHANGE_COST = 2.0
+MISSED_CHANGE_COST = 1.3
 """A needless cut is mended when both sides get one name. A missed one is not."""
 WORD_SECONDS, WORD_GAIN_DB = (0.4, 1.1), (-8.0, 0.0)
 WORD_OVERLAP = 0.45

@@ -20,7 +20,10 @@ SURE_LOG_ODDS = 6.0
 """A class is no surer past this, so one extreme stretch cannot outweigh every other cue."""
 STEADY_PITCH_FRAMES = 15
 """With this many voiced frames, a mean pitch is half trusted."""
-AGE_LOG_ODDS = 3.0
+LONG_SECONDS, LONG_LOG_ODDS = (0.6, 1.6), (0.0, 7.0)
+"""Added as both sides grow long enough to be named alone. Names then tell like voices apart
+better than these cues can, and a needless cut is mended."""
+AGE_LOG_ODDS = 2.0
 """Added to the odds of a cut between an adult and a child, since missing that one costs most."""
 LEAST_AGREEMENT = 0.01
 _OCTAVES = np.log2(BINS_HZ + BIN_HZ / 2)
@@ -138,7 +141,7 @@ def _triples(edges: int) -> Indices:
 
 
 def find_changes(
-    timeline: Timeline, calibration: Calibration, anchors: Sequence[Anchor]
+    timeline: Timeline, calibration: Calibration, anchors: Sequence[Anchor], *, has_members: bool
 ) -> list[int]:
     """Return the edges at which turns start, and then the last edge.
 
@@ -149,6 +152,7 @@ def find_changes(
         return [0, count - 1]
     triples, cues, shorter, age_gap = neighbour_cues(timeline, calibration, anchors)
     found = cues @ calibration.change_weights + AGE_LOG_ODDS * age_gap
+    found += has_members * np.interp(shorter, LONG_SECONDS, LONG_LOG_ODDS)
     log_odds = np.full((count, count, count), -np.inf)
     # What is too short for a turn joins the likelier of its neighbours, but only in the end.
     log_odds[*triples.T] = np.where(shorter < MIN_TURN_SECONDS, -np.logaddexp(0, -found), found)

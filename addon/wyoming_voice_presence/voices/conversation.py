@@ -24,6 +24,8 @@ SCRAP_SECONDS = 0.8
 """Less speech than this, cut out of an utterance, is as often a breath, a noise or one odd
 syllable as a new speaker. It is a turn only if a known voice claims it."""
 CLAIMED = 0.85
+COMMAND_LOG_ODDS = 3.0
+"""What follows a wake word is speech 19 times in 20, which lowers the bar by this much."""
 LEAST_PAUSE_DB = 8.0
 EXCERPT_SECONDS, MAX_EXCERPTS = 2.0, 3
 """The speaker model hears a turn in excerpts of at most this, until the answer is settled."""
@@ -81,10 +83,9 @@ class Conversation:
 
     def decide_command(self, voices: Voices, evidence: Sequence[Evidence], *, at: float) -> Verdict:
         """Return a command's one verdict. Context alone never makes it an adult's."""
-        alone, parts = voices.decide(evidence), voices.engine.speech_parts(evidence)
-        if not parts:
-            return alone
-        whole = pool(parts)
+        if not (parts := voices.engine.speech_parts(evidence)):
+            return voices.decide(_as_speech(evidence, voices.engine.calibration.speech_bar))
+        alone, whole = voices.decide(evidence), pool(parts)
         judgement = self._recent.judge(voices, whole, at=at, guest_share=GUEST_SHARE)
         if alone.age_group is not AgeGroup.UNCERTAIN:  # A doubtful one may hold two voices.
             self._recent.remember(voices, whole, judgement, at=at)
@@ -102,7 +103,9 @@ class Conversation:
         """Return the frames and measurements between changes of speaker, if there are any."""
         calibration = voices.engine.calibration
         anchors = voices.anchors + self._recent.anchors(at=at)
-        edges = np.array(find_changes(timeline, calibration, anchors))
+        edges = np.array(
+            find_changes(timeline, calibration, anchors, has_members=bool(voices.profiles))
+        )
         if len(edges) == 2:
             return []
         stretches, frames = timeline.between(edges[:-1], edges[1:]), timeline.edges[edges]
@@ -149,6 +152,15 @@ class Conversation:
             return Segment(frames, part, chances, voice=None, is_turn=False)
         voice = self._recent.remember(voices, part, judgement, at=at)
         return Segment(frames, part, chances, voice=voice, is_turn=True)
+
+
+def _as_speech(evidence: Sequence[Evidence], speech_bar: float) -> list[Evidence]:
+    """Return the likeliest part of a command as barely speech, unless it is plainly a noise."""
+    parts = [(part, each.pitch_hz) for each in evidence for part in each.parts]
+    best = max(parts, key=lambda pair: pair[0].speech_score, default=None)
+    if not best or best[0].speech_score < speech_bar - COMMAND_LOG_ODDS:
+        return []
+    return [Evidence([replace(best[0], speech_score=np.nextafter(speech_bar, np.inf))], best[1])]
 
 
 def _claims(verdict: Verdict) -> tuple[object, ...]:

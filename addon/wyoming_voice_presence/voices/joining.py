@@ -23,6 +23,7 @@ class Segment(NamedTuple):
     is_turn: bool
     """False for a scrap that is too little to give a verdict on."""
     overlapped: bool = False
+    """Whether two voices were found in it at once."""
 
 
 def join_segments(voices: Voices, segments: Sequence[Segment]) -> list[Segment]:
@@ -39,7 +40,6 @@ def join_segments(voices: Voices, segments: Sequence[Segment]) -> list[Segment]:
             segment = surer._replace(
                 frames=range(last.frames.start, segment.frames.stop),
                 part=pool([last.part, segment.part]),
-                overlapped=last.overlapped or segment.overlapped or bool(between),
             )
         turns.append(segment)
         between = []
@@ -55,7 +55,7 @@ def _attach(voices: Voices, scrap: Segment, turns: list[Segment]) -> None:
         first, second = sorted((turn.frames, scrap.frames), key=lambda frames: frames.start)
         classes = {voices.opinion(each.chances).probabilities.argmax() for each in (turn, scrap)}
         if first.stop == second.start and len(classes) == 1:
-            turns[index] = turn._replace(frames=range(first.start, second.stop), overlapped=True)
+            turns[index] = turn._replace(frames=range(first.start, second.stop))
             return
 
 

@@ -9,6 +9,8 @@ from .samples import Sample, merge_samples, pitch_overlap
 
 OTHER_VOICE, SAME_VOICE = 0.0, 1.0
 """A likeness below the first is plainly somebody else, and above the second surely not."""
+MOST_LIKENESS = 1.4
+"""Past this, clips are alike by their words or their sitting, which says no more of the voice."""
 OTHER_PITCH_OVERLAP = 0.25
 """Without a voice print, only a pitch far from the others' shows another voice."""
 
@@ -29,4 +31,4 @@ def likeness(engine: Engine, sample: Sample, others: Sequence[Sample]) -> float:
             unlike_cosine=engine.speaker_model.unlike_cosine,
             excess=voice.probabilities[CHILD] * trust,
         )
-    return (min(float(cosine) / trust, 1) - other) / (same - other)
+    return min((float(cosine) / trust - other) / (same - other), MOST_LIKENESS)

@@ -21,9 +21,11 @@ MAX_VOICE_SECONDS = 20.0
 """What a voice said earlier weighs no more than this, so that it follows a change of mood."""
 MIN_VOICE_SECONDS = 0.7
 """Less speech makes too poor a print to start a voice."""
+LIKELY = 0.75
 SURE = 0.95
 SETTLED = 0.98
-OVERHEARD_GUEST_SHARE = 0.5
+OVERHEARD_GUEST_SHARE = 1.0
+"""With a speaker model, overheard names can afford a higher bar than those of commands."""
 ORDINARY_STRANGERS = 2
 """More strangers than this in a few minutes are a radio or a party."""
 
@@ -98,7 +100,9 @@ class RecentVoices:
         rivals = odds @ [other.member != voice.member for other in recent]
         linked = odds.max() * agreement / (odds.max() * agreement + rivals + 1)
         chances = linked * together + (1 - linked) * alone
-        is_settled = _is_settled(part, chances) or (linked > SURE and _is_settled(pooled, together))
+        is_settled = _is_settled(part, chances) or (
+            linked > LIKELY and _is_settled(pooled, together)
+        )
         return Judgement(chances, voice, float(linked), is_settled)
 
     def remember(

@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from tests.corpus import voice
+from tests.corpus import speaker_model_path, voice
 from wyoming_voice_presence.classify.engines import NETWORK_FILE, SHIPPED_WEIGHTS
 from wyoming_voice_presence.cli import main
 
@@ -33,6 +33,14 @@ def test_calibrate_a_network_and_simulate_households(tmp_path):
     (households,) = evaluate(manifest, "--weights", tmp_path, "--only", "households")
     assert households["Members given their name"]["percent"] > 60
     assert households["Guests given a name"]["percent"] < 20
+
+
+def test_evaluate_names_and_turns_with_and_without_a_speaker_model(tmp_path):
+    sections = ("--only", "conversations", "--speaker-model", speaker_model_path())
+    (talk,) = evaluate(write_manifest(tmp_path), *sections)
+    named = talk["Turns of 1 s or more named, parent with child"]
+    assert named["with the speaker model"] >= named["built-in"] > 50
+    assert named["cases"] > 50
 
 
 def test_evaluate_a_folder_per_class(tmp_path):

@@ -13,7 +13,7 @@ STRANGERS = ""
 MOST_REMARKS = 40
 """Of one occupant, besides the last that showed a child and the last that showed an adult."""
 CHAT_SECONDS = 600.0
-CHATTY_MINUTES = 5
+CHATTY_MINUTES = 4
 """Somebody who has spoken in this many of their last ten minutes is chatty."""
 
 

@@ -11,7 +11,7 @@ TOGETHER_SECONDS = 120.0
 """A child who speaks this soon after an adult is talking with them."""
 SILENT_CHILD_SECONDS = 2 * 3600.0
 """Motion alone keeps a child present for no longer, since it may by now be somebody else's."""
-CHATTY_SILENCE_SECONDS = 240.0
+CHATTY_SILENCE_SECONDS = 180.0
 """A chatty member who has been silent for this long, with motion since, has probably left."""
 
 NOT_HELD: Hold = (NEVER, Cause.SPEECH)

@@ -186,7 +186,7 @@ def test_guests_are_told_by_class_and_not_from_a_members_unnamed_words(home):
     assert home.guests("den") == {}
 
 
-@pytest.mark.parametrize(("has_moved", "hold_seconds"), [(True, 240), (False, 600)])
+@pytest.mark.parametrize(("has_moved", "hold_seconds"), [(True, 180), (False, 600)])
 def test_a_chatty_member_who_falls_silent_after_motion_has_left(home, has_moved, hold_seconds):
     home.configure(ROOMS | {"den": RoomSettings(speech_hold_seconds=3600)}, 0)
     for now in range(0, 601, 60):

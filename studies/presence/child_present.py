@@ -79,7 +79,7 @@ def sweep(args: Namespace) -> None:
     print(
         "clear beside margin | woman 10, child 1, child 3, older 10, beside her 3 | the same, far"
     )
-    for clear, beside, margin in product((0.9, 0.95), (0.9, 0.97), (0, 0.5, 1)):
+    for clear, beside, margin in product((0.85, 0.9, 0.95), (0.9, 0.97), (0, 0.5, 1)):
         with patch.multiple(
             evidence,
             CLEAR_CHILD_PROBABILITY=clear,

@@ -9,7 +9,8 @@ from math import log
 
 from .model import Speech
 
-CLEAR_CHILD_PROBABILITY = 0.9
+CLEAR_CHILD_PROBABILITY = 0.85
+"""The add-on allows for a voice's errors repeating, so a clear first utterance gets little more."""
 CLEAR_BESIDE_LOOKALIKE_PROBABILITY = 0.97
 """The bar for a child where an unenrolled woman was just heard, and for an adult beside an
 unenrolled child. The voice is then some three times likelier to be the one already there."""

@@ -30,6 +30,8 @@ LEAST_CHILD_SHARE_OVER_PROGRAMME = 0.75
 """Children sound so alike that one in five on television can get a child's name."""
 LEAST_CHILD_SHARE_OF_STRANGERS = 0.3
 """Where members are named, a child among mostly adult strangers is one of them, misheard."""
+SILENCED_SECONDS = 120.0
+"""A radio that has said nothing for this long, with somebody about, has been switched off."""
 ON_TRIAL_SECONDS = 120.0
 """A newcomer's name is taken back if it is not repeated and a crowd follows within this time."""
 
@@ -88,7 +90,7 @@ class Admission:
         if stands_out and not (chatter.is_crowded or is_child_over_programme):
             return True
         still_seconds = self.at - motion.on_until
-        if occupant and self._cannot_have_left(occupant):
+        if (occupant and self._cannot_have_left(occupant)) or self._has_crowd_been_silenced():
             return True
         if not motion.working and not self.is_occupied and not is_child_over_programme:
             return chatter.names_running(member) >= NAMES_RUNNING and share > EVEN_SHARE
@@ -122,6 +124,15 @@ class Admission:
             == self.chatter.strangers_since(occupant.heard_at)
             > FEWEST_STRANGERS
         ]
+
+    def _has_crowd_been_silenced(self) -> bool:
+        """Return whether somebody has moved and no stranger has spoken for a while."""
+        since = self.at - SILENCED_SECONDS
+        return (
+            self.media is not Media.PROGRAMME
+            and self.occupancy.motion.on_until > since
+            and not self.chatter.strangers_since(since)
+        )
 
     def _recent_occupant(self, member: str) -> Occupant | None:
         occupant = self.roster.occupants.get(member, Occupant())

@@ -101,9 +101,10 @@ class Stays:
 
     def member(self, occupant: Occupant) -> Hold:
         """Return until when a member is in the room."""
-        if occupant.child.shows_child or not occupant.remarks:
+        remarks = occupant.remarks
+        if not remarks or occupant.child.shows_child or remarks[-1].speaker_class == "child":
             return max(self.child(occupant), self.adult(occupant))
-        until, cause = self.heard(occupant.remarks[-1])
+        until, cause = self.heard(remarks[-1])
         if cause is Cause.SPEECH and self._may_have_gone_quiet_by_leaving(occupant):
             until = min(until, occupant.heard_at + CHATTY_SILENCE_SECONDS)
         return max((until, cause), self.child(occupant), self._placed(occupant, is_child=False))

@@ -63,6 +63,13 @@ def test_a_stranger_who_then_enrols_is_believed_at_once(home):
     assert home.member_room("Ana") == "hall"
 
 
+def test_a_member_is_believed_once_she_has_switched_the_radio_off(home):
+    broadcast(home, "den", [WOMAN], 10, 600)
+    move(home, True, 600)
+    home.hear("den", ANA, 730)
+    assert home.member_room("Ana") == "den"
+
+
 def test_the_stranger_window_that_the_user_has_set_wins_in_an_enrolled_home(home):
     home.configure(ROOMS | {"den": RoomSettings(stranger_window_seconds=1800)}, 0)
     home.set_residents(FAMILY, 0)

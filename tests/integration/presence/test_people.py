@@ -199,6 +199,14 @@ def test_a_chatty_member_who_falls_silent_after_motion_has_left(home, has_moved,
     assert home.room("den").adult_present is has_moved, "Adult present keeps its whole hold"
 
 
+def test_a_childs_room_ends_with_child_present(home):
+    home.configure(ROOMS | {"den": RoomSettings(child_company_seconds=60)}, 0)
+    move(home, True, 0)
+    home.hear("den", ZOE, 0)
+    home.hear("den", MAN, 5)
+    assert ends_at(home, "members") == 60
+
+
 def test_one_misheard_name_shuts_no_child_in_with_her_mother(home):
     home.set_door(False, 0)
     for now, speech in ((100, ANA), (110, ZOE), (120, ANA)):

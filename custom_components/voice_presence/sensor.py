@@ -26,7 +26,8 @@ PARALLEL_UPDATES = 0
 
 # Every change is a recorder row, and a long conversation changes speaker thousands of times.
 BURST_CHANGES: Final = 60
-SECONDS_PER_CHANGE: Final = 120
+SECONDS_PER_CHANGE: Final = 180
+CALM_SECONDS: Final = 120
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,8 +121,9 @@ class VerdictSensor(RoomEntity, SensorEntity):
             amended = old is not None and old.utterance_id == new.utterance_id
             if amended or self.room.heard_command or not wait_seconds:
                 self._async_show_latest()
-            elif not self._budget.is_catching_up:
-                self._budget.async_catch_up(self.hass, wait_seconds, self._async_show_latest)
+            else:
+                seconds = min(wait_seconds, CALM_SECONDS)
+                self._budget.async_catch_up(self.hass, seconds, self._async_show_latest)
         self.async_write_ha_state()
 
     @callback

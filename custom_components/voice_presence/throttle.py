@@ -22,11 +22,6 @@ class RowBudget:
         """Return how long it is until the next row is allowed."""
         return max(self._spent_until - dt_util.utcnow().timestamp() - self._burst_seconds, 0)
 
-    @property
-    def is_catching_up(self) -> bool:
-        """Return whether something is due to be shown later."""
-        return self._cancel_catch_up is not None
-
     def spend(self) -> None:
         """Count a row. Rows beyond the budget delay the next by one interval at most."""
         now = dt_util.utcnow().timestamp()

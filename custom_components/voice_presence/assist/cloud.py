@@ -17,7 +17,8 @@ from ..const import DOMAIN
 from .wrapper import async_wrappers
 
 CLOUD_DOMAIN: Final = "cloud"
-CLOUD_PIPELINE_NAME: Final = "Home Assistant Cloud"
+# Before 2026.12, and from then on.
+CLOUD_PIPELINE_NAMES: Final = ("Home Assistant Cloud", "Home Assistant Link")
 
 
 @callback
@@ -36,7 +37,7 @@ def async_remove_cloud_duplicates(hass: HomeAssistant, entry: ConfigEntry) -> No
 
 def _is_duplicate(hass: HomeAssistant, entry: ConfigEntry, new: Pipeline) -> bool:
     engine = er.async_get(hass).async_get(new.stt_engine or "")
-    if new.name != CLOUD_PIPELINE_NAME or engine is None or engine.platform != CLOUD_DOMAIN:
+    if new.name not in CLOUD_PIPELINE_NAMES or engine is None or engine.platform != CLOUD_DOMAIN:
         return False
     wrapper_id = async_wrappers(hass, entry.entry_id).get(engine.entity_id)
     return wrapper_id is not None and any(

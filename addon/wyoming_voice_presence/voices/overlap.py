@@ -18,6 +18,8 @@ MIN_LOW_FRAMES, LOW_SHARE, HIGH_SHARE = 20, 0.35, 0.1
 MAN_OVER_WOMAN, CHILD_OVER_MAN = -0.5, (-1.5, 2.5)
 CHILD_OVER_WOMAN = 2.0
 """These three are differences of the first step's calibrated logits."""
+DOUBT = 0.05
+"""The chance that is left to each other class. So `strict` caution finds no adult in a mix."""
 
 
 def split_overlap(voices: Voices, segment: Segment) -> list[Segment]:
@@ -41,7 +43,7 @@ def split_overlap(voices: Voices, segment: Segment) -> list[Segment]:
     mixed = segment._replace(overlapped=True)
 
     def only(speaker_class: int) -> Segment:
-        sound = np.eye(len(CLASSES))[speaker_class]
+        sound = np.where(np.arange(len(CLASSES)) == speaker_class, 1 - 2 * DOUBT, DOUBT)
         return mixed._replace(chances=voices.chances(part, sound=sound))
 
     if likeliest == CHILD:

@@ -43,6 +43,11 @@ class RecentVoice:
     is_stranger: bool
     heard_at: float
 
+    @property
+    def is_known(self) -> bool:
+        """Return whether it is sure to be a member, or sure to be none."""
+        return bool(self.member) or self.is_stranger
+
 
 class Judgement(NamedTuple):
     """Who may have spoken a part, given its context."""
@@ -97,7 +102,7 @@ class RecentVoices:
         agreement = 1 - alone[len(CLASSES) :] @ (1 - together[len(CLASSES) :])
         if sound[CHILD] >= CLEAR_PROBABILITY and voices.opinion(alone).probabilities[CHILD] > 0.5:
             agreement *= voices.opinion(together).probabilities[CHILD] > 0.5
-        rivals = odds @ [other.member != voice.member for other in recent]
+        rivals = odds @ [other.is_known and other.member != voice.member for other in recent]
         linked = odds.max() * agreement / (odds.max() * agreement + rivals + 1)
         chances = linked * together + (1 - linked) * alone
         is_settled = _is_settled(part, chances) or (
@@ -109,33 +114,36 @@ class RecentVoices:
         self, voices: Voices, part: Part, judgement: Judgement, *, at: float
     ) -> int | None:
         """Add a part to its voice, or start a voice with it. Return the likely voice's number."""
-        likely = judgement.voice.number if judgement.voice and judgement.linked > 0.5 else None
         members = judgement.chances[len(CLASSES) :]
         member = voices.profiles[members.argmax()].name if members.max(initial=0) > SURE else None
+        likely = judgement.voice if judgement.linked > 0.5 else None
+
+        def is_own(voice: RecentVoice) -> bool:
+            if member and voice.member:
+                return voice.member == member
+            return voice is likely and judgement.linked > (LIKELY if voice.is_known else 0.5)
+
         with self._lock:
-            others = {voice.number: voice for voice in self._current(at)}
-            own = (number for number, voice in others.items() if member and voice.member == member)
-            number = next(own, likely if judgement.linked > SURE else None)
-            if number in others:
-                part = pool([_faded(others.pop(number).part), part])
-            elif (
-                not voices.engine.gives_names
-                or part.seconds < MIN_VOICE_SECONDS
-                or likely is not None
+            current = self._current(at)
+            own = [voice for voice in current if is_own(voice)]
+            if not own and (
+                likely or part.seconds < MIN_VOICE_SECONDS or not voices.engine.gives_names
             ):
-                return likely
-            else:
-                number = next(self._numbers)
+                return likely.number if likely else None
+            number = own[-1].number if own else next(self._numbers)
+            part = pool([*(_faded(voice.part) for voice in own), part])
+            chances = voices.chances(part) if own else judgement.chances
+            members = chances[len(CLASSES) :]
             voice = RecentVoice(
                 number=number,
                 part=part,
                 sound=voices.sound(part),
-                member=member,
-                is_child=bool(voices.opinion(judgement.chances).probabilities[CHILD] > 0.5),
+                member=member or next((voice.member for voice in own if voice.member), None),
+                is_child=bool(voices.opinion(chances).probabilities[CHILD] > 0.5),
                 is_stranger=bool(members.sum() < 1 - SURE),
                 heard_at=at,
             )
-            self._voices = (*others.values(), voice)[-MAX_VOICES:]
+            self._voices = (*(each for each in current if each not in own), voice)[-MAX_VOICES:]
         return number
 
     def _current(self, at: float) -> list[RecentVoice]:

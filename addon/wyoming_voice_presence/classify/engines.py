@@ -116,10 +116,10 @@ class Engine:
         probabilities, member, member_id = opinion or judge(whole)
         probabilities = self.calibration.hedge(probabilities, whole)
         speaker_class, age_group = self._commit(probabilities)
-        # An adult's name needs the age group, so a doubt can take away only that or a class.
-        if probabilities.argmax() != CHILD and (age_group is AgeGroup.ADULT or len(parts) > 1):
+        if probabilities.argmax() != CHILD:
             long_parts = [p for p in parts if len(parts) > 1 and p.seconds >= MIN_PART_SECONDS]
-            child = max([child_word(), *(judge(part).probabilities[CHILD] for part in long_parts)])
+            word = child_word() if age_group is AgeGroup.ADULT else 0.0
+            child = max([word, *(judge(part).probabilities[CHILD] for part in long_parts)])
             if 1 - child < self.bars.adult_part:
                 age_group = AgeGroup.UNCERTAIN
             if child > 0.5:

@@ -19,7 +19,7 @@ from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus
 from .naming import Naming, Outcomes
 from .scoring import Estimate, likeliest, percent, recalls
 
-HOUSEHOLDS, NAMING_HOUSEHOLDS = 200, 120
+HOUSEHOLDS, NAMING_HOUSEHOLDS = 200, 100
 ADULTS: Shape = {SpeakerClass.MALE: 2, SpeakerClass.FEMALE: 2}
 COUPLE: Shape = {SpeakerClass.MALE: 1, SpeakerClass.FEMALE: 1}
 Row = dict[str, Estimate | float | int | None]

@@ -109,7 +109,8 @@ class Conversation:
         if len(edges) == 2:
             return []
         stretches, frames = timeline.between(edges[:-1], edges[1:]), timeline.edges[edges]
-        spoken = np.flatnonzero(stretches.speech_score > calibration.speech_bar).tolist()
+        is_speech = (stretches.speech_score > calibration.speech_bar) & (stretches.seconds > 0)
+        spoken = np.flatnonzero(is_speech).tolist()
         return [(range(*frames[row : row + 2]), Part.of(stretches, row)) for row in spoken]
 
     def _identify(

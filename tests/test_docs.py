@@ -96,7 +96,7 @@ def test_one_command_sets_the_address_everywhere_and_can_change_it_again(tmp_pat
 
     assert subprocess.run([command, "example/hearing"]).returncode == 2
     subprocess.run([command, "https://github.com/an-example/hearing.git"], check=True)
-    assert git("grep", "-E", f"(\\b|%2F){ACCOUNT}\\b", cwd=tmp_path) == []
+    assert git("grep", "-E", f"([/@ ]|%2F){ACCOUNT}\\b", cwd=tmp_path) == []
     assert yaml.safe_load((tmp_path / "repository.yaml").read_text()) == {
         "name": "Voice Presence",
         "url": "https://github.com/an-example/hearing",

@@ -4,41 +4,45 @@ import argparse
 import asyncio
 import signal
 import sys
-from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness import HarnessError
+from harness.devices import Microphone
 from harness.home_assistant import USERNAME
 from harness.house import running_house
 
 from .dashboard import URL_PATH, add_dashboard
-from .story import SYNTHETIC_SCENES, enroll_synthetic_family, play, scenes_from
+from .story import Evening, Recordings
 
-PAUSE_SECONDS = 20
+PAUSE_SECONDS = 30
+
+
+def _files_in(folder: Path) -> list[Path]:
+    if not (files := sorted(path.resolve() for path in folder.glob("[!.]*") if path.is_file())):
+        raise HarnessError(f"there are no files in {folder}")
+    return files
 
 
 async def run(folder: Path, audio: Path | None, once: bool) -> None:
-    """Set the house up, and play its scenes."""
-    scenes = scenes_from(audio) if audio else SYNTHETIC_SCENES
+    """Set the house up, and play its story."""
+    clips = _files_in(audio) if audio else []
     print("Starting the add-on and Home Assistant...")
-    async with running_house(folder) as house:
+    async with Microphone() as microphone, running_house(folder) as house:
+        story = Recordings(house, clips) if audio else Evening(house, microphone)
+        await story.set_up()
+        await add_dashboard(house.hass)
         if not audio:
             print("The voices are synthetic. Play real ones with --audio DIR.")
-            await enroll_synthetic_family(house)
-        await house.add_voice_presence()
-        await add_dashboard(house.hass)
-        for scene in scenes:
-            await play(house, scene)
         if once:
-            return
+            return await story.play()
         print(f"\nDashboard:      {house.hass.url}/{URL_PATH}")
         print(f"Log in as:      {USERNAME}, password {house.hass.password}")
         print(f"Add-on's page:  {house.addon.page_url}")
-        print(f"The scenes repeat, one every {PAUSE_SECONDS} s. Ctrl-C stops and removes it all.")
-        for scene in cycle(scenes):
+        print(f"The story starts in {PAUSE_SECONDS} s, and repeats. Ctrl-C removes it all.")
+        while True:
             await asyncio.sleep(PAUSE_SECONDS)
-            await play(house, scene)
+            await story.play()
 
 
 def main() -> None:

@@ -55,13 +55,12 @@ class RunningHouse:
 
     async def _until_rooms_are_up(self, count: int) -> None:
         async def are_up() -> bool:
-            # Entity ids follow the instance's language.
             entities = await self.hass.ask("config/entity_registry/list")
             states = await self.hass.states()
-            return count == sum(
+            return count + 1 == sum(  # The home has one too.
                 states.get(entity["entity_id"]) in ("on", "off")
                 for entity in entities
-                if (entity["platform"], entity["translation_key"]) == (DOMAIN, "occupancy")
+                if (entity["platform"], entity["translation_key"]) == (DOMAIN, "adult_present")
             )
 
         await until(are_up, what=f"{count} rooms")

@@ -29,6 +29,7 @@ async def house(tmp_path):
     """Return the simulated house. The test fails if either side complains in its log."""
     async with running_house(tmp_path) as house:
         yield house
+        print(house.addon.log)  # pytest shows this when a test fails.
         log = re.sub(r"\x1b\[\d+m", "", house.hass.log)
     complaints = [match[0] for match in COMPLAINT.finditer(log)]
     assert [line for line in complaints if not any(x in line for x in EXPECTED_COMPLAINTS)] == []

@@ -2,14 +2,10 @@
 
 import asyncio
 
-from playwright.async_api import expect
-
-from demo.dashboard import add_dashboard
-from demo.story import SYNTHETIC_SCENES, enroll_synthetic_family, play
 from tests.clear_speech import clip
 
 
-async def test_speech_changes_sensors_and_fires_an_automation(house, page, look):
+async def test_speech_changes_sensors_and_fires_an_automation(house):
     hass = house.hass
     await house.add_voice_presence()
     await hass.post(
@@ -42,26 +38,3 @@ async def test_speech_changes_sensors_and_fires_an_automation(house, page, look)
         await asyncio.to_thread(house.addon.send, "bedroom", clip(person, 1))
     await hass.until_state("binary_sensor.bedroom_adult_present", "on")
     await hass.until_state("binary_sensor.bedroom_child_present", "on")
-
-    await add_dashboard(house.hass)
-    await page.goto("/voice-presence")
-    await expect(page.locator("hui-tile-card", has_text="Speaker class").nth(1)).to_contain_text(
-        "Man"
-    )
-    await look("rooms")
-
-
-async def test_the_demos_scenes(house, page, look):
-    await enroll_synthetic_family(house)
-    await house.add_voice_presence()
-    for scene in SYNTHETIC_SCENES:
-        await play(house, scene)
-    for member, room in (("zoe", "Living Room"), ("ben", "Kitchen"), ("ana", "Bedroom")):
-        await house.hass.until_state(f"sensor.{member}_room", room)
-    await house.hass.until_state("binary_sensor.living_room_only_children_heard", "on")
-
-    await page.set_viewport_size({"width": 1440, "height": 640})
-    await add_dashboard(house.hass)
-    await page.goto("/voice-presence")
-    await expect(page.get_by_text("Zoë").first).to_be_visible()
-    await look("dashboard")

@@ -52,6 +52,7 @@ class Scales:
     """The built-in print, against a voice of the last few minutes."""
     just_heard_both: Scale
     enrolled_both: Scale
+    """Both prints, against a member."""
     speaker_model_share: float
     child_excess: float
     """How much more alike two children are to a speaker model than two adults are."""

@@ -19,7 +19,9 @@ _Edges = TypeVar("_Edges", int, Indices)
 MIN_PIECE_FRAMES, MAX_PIECE_FRAMES = 28, 72
 """A piece is about a word: a shorter one has no usable print, and a longer one may hide a turn."""
 CUT_FRAMES = 9
+"""The level is smoothed over this, so that the closure of a consonant is no place to cut."""
 PAUSE_FRAMES, PAUSE_REACH_FRAMES = 15, 60
+"""A short gap between speakers, and how far to each side of it the sound is compared."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 RECALL_SETS = ("close", "room", "short", "far", "telephone", "adults", "unseen", "doubtful")
 NAMING = ("names", "sittings", "moods", "conversations")
-SECTIONS = (*RECALL_SETS, "ages", "noise", "commands", "meetings", "households", *NAMING)
+SECTIONS = (*RECALL_SETS, "ages", "noise", "commands", "words", "meetings", "households", *NAMING)
 
 
 def add_manifests(parser: ArgumentParser) -> None:

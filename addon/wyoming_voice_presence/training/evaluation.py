@@ -9,13 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
+from ..audio.decode import read_audio
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
+from ..voices.conversation import Conversation
 from ..voices.recognition import Voices
 from . import households, meetings
 from .cast import FAMILY, Cast, Shape
 from .conditions import CONDITIONS, AnalysedClip, Conditions
-from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus
+from .conversations import loudest
+from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus, read_table
 from .naming import Naming, Outcomes
 from .scoring import Estimate, likeliest, percent, recalls
 
@@ -66,6 +69,7 @@ class Evaluation:
             "ages": self._ages,
             "noise": self._noise,
             "commands": self._commands,
+            "words": self._words,
             "meetings": self._meetings,
             "households": self._households,
             "names": self._names,
@@ -125,6 +129,29 @@ class Evaluation:
         found = [self._engine.speech_parts(self._engine.analyse_recording(r)) for r in recordings]
         row: Row = {"found as speech": sum(map(bool, found)), "clips": len(files)}
         return Table("Real commands", {"commands": row} if files else {})
+
+    def _words(self) -> Table:
+        table = self._folder / "words.csv"
+        rows = [row for _, row in read_table(table)] if table.exists() else []
+        paths = (self._folder / row["path"] for row in rows if row["split"] == self._split)
+        rng = np.random.default_rng(0)
+        high = [clip for clip in self._family if clip.label != SpeakerClass.MALE]
+        sets = {
+            "words.csv": map(read_audio, paths),
+            "0.3 to 0.6 s cut tightly from women and children": (
+                loudest(clip.read(), seconds=rng.uniform(0.3, 0.6)) for clip in high[::3]
+            ),
+        }
+        figures: dict[str, Row] = {}
+        for name, words in sets.items():
+            if heard := [self._engine.analyse_recording([word]) for word in words]:
+                commands = (Conversation().decide_command(self._voices, e, at=0) for e in heard)
+                figures[name] = {
+                    "in a file": percent([bool(self._engine.speech_parts(e)) for e in heard]),
+                    "in a command": percent([bool(each.age_group) for each in commands]),
+                    "clips": len(heard),
+                }
+        return Table("Single words found as speech, in percent", figures)
 
     def _meetings(self) -> Table:
         table = self._folder / "meetings.csv"

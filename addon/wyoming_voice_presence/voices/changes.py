@@ -15,6 +15,7 @@ from ..classify.verdict import CHILD, CLASSES, MALE, SpeakerClass
 from ..speech.frames import Floats
 
 MIN_TURN_SECONDS = 0.3
+"""About one syllable."""
 DEEP_PAUSE_DB = 25.0
 SURE_LOG_ODDS = 6.0
 """A class is no surer past this, so one extreme stretch cannot outweigh every other cue."""

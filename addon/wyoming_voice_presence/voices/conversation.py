@@ -27,6 +27,7 @@ CLAIMED = 0.85
 COMMAND_LOG_ODDS = 3.0
 """What follows a wake word is speech 19 times in 20, which lowers the bar by this much."""
 LEAST_PAUSE_DB = 8.0
+"""Where the level dips less than this at a cut, the two speakers may have overlapped."""
 EXCERPT_SECONDS, MAX_EXCERPTS = 2.0, 3
 """The speaker model hears a turn in excerpts of at most this, until the answer is settled."""
 

@@ -21,9 +21,9 @@ MAX_VOICE_SECONDS = 20.0
 """What a voice said earlier weighs no more than this, so that it follows a change of mood."""
 MIN_VOICE_SECONDS = 0.7
 """Less speech makes too poor a print to start a voice."""
-LIKELY = 0.75
-SURE = 0.95
-SETTLED = 0.98
+LIKELY, SURE, SETTLED = 0.75, 0.95, 0.98
+"""The chances at which a part joins a voice, a voice takes a name, and the speaker model rests.
+Like the other bars here, they were chosen on conversations of dev speakers."""
 OVERHEARD_GUEST_SHARE = 1.0
 """With a speaker model, overheard names can afford a higher bar than those of commands."""
 ORDINARY_STRANGERS = 2
@@ -84,9 +84,8 @@ class RecentVoices:
     def guest_share(self, voices: Voices, *, at: float) -> float:
         """Return how likely a guest is. Each of many strangers is one more try at a lucky match."""
         strangers = sum(voice.is_stranger for voice in self._current(at))
-        return (OVERHEARD_GUEST_SHARE if voices.engine.speaker_model else GUEST_SHARE) * max(
-            1, strangers - ORDINARY_STRANGERS + 1
-        )
+        share = OVERHEARD_GUEST_SHARE if voices.engine.speaker_model else GUEST_SHARE
+        return share * max(1, strangers - ORDINARY_STRANGERS + 1)
 
     def judge(self, voices: Voices, part: Part, *, at: float, guest_share: float) -> Judgement:
         """Mix what a part shows alone with what it shows together with the likeliest voice."""
@@ -100,6 +99,7 @@ class RecentVoices:
         together = voices.chances(pooled, guest_share=guest_share)
         # A part that sounds like another member than the voice's is probably not that voice.
         agreement = 1 - alone[len(CLASSES) :] @ (1 - together[len(CLASSES) :])
+        # Nor does a clear child become an adult by resembling one who has just spoken.
         if sound[CHILD] >= CLEAR_PROBABILITY and voices.opinion(alone).probabilities[CHILD] > 0.5:
             agreement *= voices.opinion(together).probabilities[CHILD] > 0.5
         rivals = odds @ [other.is_known and other.member != voice.member for other in recent]

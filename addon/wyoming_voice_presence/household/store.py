@@ -114,7 +114,7 @@ class Store:
         for path in self._damaged.glob("*.json"):
             if member_id.encode() in (data := path.read_bytes()):
                 path.unlink()
-                with suppress(OSError, DamagedError):
+                with suppress(OSError, DamagedError, NewerFormatError):
                     rest = formats.decode_index(data).roster.without({member_id})
                     write_atomically({path: formats.encode_index(Index(rest))})
 

@@ -3,11 +3,13 @@
 import json
 import os
 import resource
+import shutil
 import subprocess
 
 import pytest
 
 from harness.addon import AddonProcess, cli
+from harness.waiting import until
 from tests.corpus import voice
 from wyoming_voice_presence.cli import main
 
@@ -109,3 +111,14 @@ def test_a_running_add_on_follows_the_command_line(run, data_dir):
         run("members", "forget", "Tom")
         assert {verdict["member"] for verdict in addon.send("hall", clips[10])} == {None}
     assert list(data_dir.glob("household/*/*")) == []
+
+
+async def test_a_running_add_on_takes_a_backup_whose_index_comes_first(run, data_dir):
+    clips, folder = voice("man"), data_dir / "household"
+    run("enroll", "Tom", "--class", "male", *clips[:5])
+    backup = folder.rename(data_dir / "backup")
+    with AddonProcess(data_dir, "--engine", "fused") as addon:
+        shutil.copytree(backup, folder, ignore=shutil.ignore_patterns("clips"))
+        await until(lambda: "it is missing" in addon.log)
+        shutil.copytree(backup / "clips", folder / "clips")
+        await until(lambda: addon.send("hall", clips[10])[0]["member"] == "Tom")

@@ -26,7 +26,7 @@ async function part(name, revisions) {
 }
 
 async function update() {
-  const { rooms, listening, now, revisions, voices: { voices = [], recognition = [] } = {} } = await get("live");
+  const { rooms, listening, now, revisions, voices: { voices, recognition } } = await get("live");
   const [setup, household, utterances] = await Promise.all(
     ["setup", "household", "utterances"].map((name) => part(name, revisions)));
   offer(rooms, household.members);

@@ -38,9 +38,10 @@ function drawMember(member, setup) {
     member.samples.some((sample) => sample.fits_badly) && hint(t("member.misfit")),
     member.has_voice ? member.needs_samples && hint(t("member.needs_samples")) : h("p", { class: "quiet" }, t("member.no_voice")),
     (heard > 0 || member.learned > 0) && h("div", { class: "learning" },
-      h("p", { class: "quiet" }, sentences(
+      h("p", { class: "quiet" }, [
         heard > 0 && t("member.recognised", { named: member.named, heard }),
-        member.learned > 0 && t("member.learned", { count: member.learned }))),
+        member.learned > 0 && t("member.learned", { count: member.learned }),
+      ].filter(Boolean).join("\n")),
       member.learned > 0 && h("button", { "aria-label": t("reset.label", { member: name }), onclick: reporting(() => reset(name)) }, t("reset"))),
     member.samples.length > 0 && h("details", {},
       h("summary", {}, samples(member.samples.length)),

@@ -7,7 +7,7 @@ noise, and come from another sitting where the speaker has one.
 
 import random
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,8 @@ from wyoming_voice_presence.training.conditions import Conditions
 from wyoming_voice_presence.training.manifest import read_corpus
 from wyoming_voice_presence.voices.samples import make_sample
 
-HOMES = 300
+HOMES = 200
+SPEAKERS_OF_A_CLASS = 15
 
 
 @dataclass(eq=False)
@@ -44,8 +45,10 @@ def read_speakers(engine, split):
         samples = (make_sample(engine, conditions.apply(condition, c, c.read())) for c in clips)
         return [sample for sample in samples if not length_fault(sample)]
 
-    for name, clips in by_speaker.items():
-        if len(clips) >= 10:
+    counts = Counter()
+    for name, clips in random.Random(0).sample([*by_speaker.items()], len(by_speaker)):
+        if len(clips) >= 10 and counts[clips[0].label] < SPEAKERS_OF_A_CLASS:
+            counts[clips[0].label] += 1
             first = clips[0].columns.get("sitting")
             later = [clip for clip in clips if clip.columns.get("sitting") != first] or clips[5:]
             member = Member(id=name, name=name, speaker_class=SpeakerClass(clips[0].label))

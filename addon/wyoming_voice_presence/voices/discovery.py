@@ -27,13 +27,14 @@ DISTINCT_LOG_ODDS = -2.0
 KNOWN_TURNS, ESTABLISHED_TURNS = 2, 4
 """A voice has an id from the first count on, and bears on other voices from the second."""
 MOST_COMPARED = 3
-SURE_MEMBER = 0.99
+SURE_MEMBER = 0.9
+"""A turn or a voice must be this likely a member's by itself to be tried as a lesson."""
 CHILDLIKE_FLOOR = 0.45
 """Nothing that is known of a voice makes a childlike sound less likely a child's than this."""
 MOST_MALE = 0.05
 """A turn that is likelier than this to be a man's, or to hold one, keeps its own verdict."""
-MISSED_LIKENESS = 0.3
-"""An unnamed turn that is this like a member, and like no labelled voice, may be a miss."""
+MISSED_LIKENESS = 0.45
+"""An unnamed voice that has once been this like a member may be theirs, and changing."""
 COUNTED_TURNS = 40
 
 
@@ -83,6 +84,8 @@ class Discovery:
             whole = voice.joined(turn) if voice else turn
             chance = child_chance(family, whole.as_high_voice, [v.as_high_voice for v in distinct])
             verdict = _with_child_chance(family, evidence, verdict, turn.sound, chance, is_command)
+        if voice and not voice.kind and (like := family.resident(voice.resembles)) and like.is_child:
+            verdict = _not_adult(verdict)
         if voice and (voice.kind or voice.habits.turns + 1 >= KNOWN_TURNS):
             return Attribution(verdict=verdict, voice_id=voice.id, kind=voice.kind)
         return Attribution(verdict=verdict)
@@ -109,7 +112,8 @@ class Discovery:
             return None
         self.book.put(voice := voice.joined(turn) if voice else turn)
         voice.habits.add(sighting)
-        if closest := closest_member(family, voice.sample, MISSED_LIKENESS):
+        is_steady = voice.habits.turns >= KNOWN_TURNS
+        if is_steady and (closest := closest_member(family, voice.sample, MISSED_LIKENESS)):
             voice.resembles = closest.id
         if may_teach and voice.resembles:
             self.outcomes[voice.resembles].append(False)

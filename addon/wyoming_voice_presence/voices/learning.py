@@ -16,6 +16,8 @@ LESSON_SECONDS = 8.0
 """Turns are pooled to this much speech before they are judged, since one turn can be lucky."""
 LEARNED_PER_ANCHOR, MOST_LEARNED = 2, 20
 """So what the user enrolled or labelled always keeps at least a third of a profile's weight."""
+CHILD_LIKENESS = 0.8
+"""Less than an adult needs, since a child whom the profile loses is taken for an adult."""
 ADULT_ANCHOR_LIKENESS = 0.6
 """An adult's voice stays as it was labelled. A child's grows away from that."""
 RIVAL_LEAD = 0.3
@@ -37,7 +39,8 @@ def is_surely(family: Family, resident: FamilyMember, sample: Sample) -> bool:
     engine, own = family.voices.engine, resident.profile
     fit = likeness(engine, sample, [own])
     rivals = [other for other in family.voiced if other is not resident]
-    if fit < SAME_VOICE or any(
+    least = CHILD_LIKENESS if resident.is_child else SAME_VOICE
+    if fit < least or any(
         likeness(engine, sample, [other.profile]) > fit - RIVAL_LEAD for other in rivals
     ):
         return False

@@ -149,6 +149,7 @@ class RecurringVoice:
             log_sound=(self.utterances * self.log_sound + other.utterances * other.log_sound)
             / total,
             utterances=total,
+            resembles=self.resembles or other.resembles,
             lesson=pool(lessons) if lessons else None,
         )
 

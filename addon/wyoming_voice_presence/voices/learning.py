@@ -12,7 +12,7 @@ from .likeness import SAME_VOICE, likeness
 from .roles import childlikeness
 from .samples import Sample
 
-LESSON_SECONDS = 8.0
+LESSON_SECONDS = 6.0
 """Turns are pooled to this much speech before they are judged, since one turn can be lucky."""
 LEARNED_PER_ANCHOR, MOST_LEARNED = 2, 20
 """So what the user enrolled or labelled always keeps at least a third of a profile's weight."""
@@ -24,8 +24,6 @@ RIVAL_LEAD = 0.3
 """A lesson must be this much more like the member than like any other member."""
 CHILDLIKE_SLACK = 3.0
 """How much more childlike than their anchors an adult's lesson may be: two sigmas of a lesson."""
-REPEAT_LIKENESS, MOST_REPEATS = 1.6, 3
-"""More lessons of one room and mood than this would only push the others out."""
 
 
 def sample_of(family: Family, part: Part) -> Sample:
@@ -69,8 +67,7 @@ class Learner:
             self._gathered[resident.id] = lesson
             return None
         sample = sample_of(family, lesson)
-        repeats = sum(likeness(engine, sample, [old]) > REPEAT_LIKENESS for old in resident.learned)
-        if repeats >= MOST_REPEATS or not is_surely(family, resident, sample):
+        if not is_surely(family, resident, sample):
             return None
         if not resident.is_child:
             sample = replace(sample, probabilities=resident.anchor.probabilities)

@@ -62,7 +62,10 @@ async def week(engine: Engine, speakers: Speakers, rng: Generator) -> Cases:
             voices = _speakers_of_voices(home, said)
             if day == 1:
                 for member in members:
-                    yield "One clean voice after ten short turns, %", 100 * _is_clean(member, voices, said)
+                    yield (
+                        "One clean voice after ten short turns, %",
+                        100 * _is_clean(member, voices, said),
+                    )
             asked = [v for v in VoiceList.from_dict(await home.ask(ListVoices())).voices if v.ask]
             for voice in asked if day else ():
                 [(speaker, _)] = voices[voice.id].most_common(1) or [("", 0)]
@@ -99,7 +102,9 @@ async def utterances(engine: Engine, speakers: Speakers, rng: Generator) -> Case
     """Let each of a family say ten utterances, in any order among fifteen passing strangers."""
     members = speakers.cast.household(FAMILY, rng)
     clips = [clip for member in members for clip in speakers.cast.heard[member][:10]]
-    clips += [speakers.radio[index] for index in rng.integers(min(100, len(speakers.radio)), size=15)]
+    clips += [
+        speakers.radio[index] for index in rng.integers(min(100, len(speakers.radio)), size=15)
+    ]
     said: dict[str, str] = {}
     async with simulated_home(engine) as home:
         for clip in (clips[index] for index in rng.permutation(len(clips))):
@@ -132,7 +137,11 @@ async def child_present(engine: Engine, speakers: Speakers, rng: Generator) -> C
             for speaker_class in (MAN, WOMAN, CHILD) if told else ():
                 await home.add(speaker_class, speaker_class)
             heard = [
-                [v for clip in talk for v in await home.hear(speakers.in_a_room(clip), Kind.COMMAND)]
+                [
+                    v
+                    for clip in talk
+                    for v in await home.hear(speakers.in_a_room(clip), Kind.COMMAND)
+                ]
                 for talk in talks
             ]
         return _switches_child_present_on(heard[-1])

@@ -15,7 +15,14 @@ from . import trials
 from .rig import remembering
 from .speakers import Speakers
 
-HOMES = {"utterances": 50, "week": 16, "child_present": 1, "sittings": 1, "growth": 12, "takeover": 200}
+HOMES = {
+    "utterances": 50,
+    "week": 16,
+    "child_present": 1,
+    "sittings": 1,
+    "growth": 12,
+    "takeover": 200,
+}
 """How often each trial runs. Those that run once go through all speakers."""
 
 

@@ -73,7 +73,7 @@ class Discovery:
             return Attribution(verdict=verdict)
         turn = RecurringVoice.of(part, family.voices.sound(part))
         voice, distinct = self._place(family, turn)
-        if verdict.member_id and not self._outweighs(family, voice, turn, verdict.member_id):
+        if verdict.member_id and not _outweighs(family, voice, turn, verdict.member_id):
             voice_id = family.voice_id(verdict.member_id)
             return Attribution(verdict=verdict, voice_id=voice_id, kind=VoiceKind.MEMBER)
         if verdict.member_id:
@@ -84,7 +84,12 @@ class Discovery:
             whole = voice.joined(turn) if voice else turn
             chance = child_chance(family, whole.as_high_voice, [v.as_high_voice for v in distinct])
             verdict = _with_child_chance(family, evidence, verdict, turn.sound, chance, is_command)
-        if voice and not voice.kind and (like := family.resident(voice.resembles)) and like.is_child:
+        if (
+            voice
+            and not voice.kind
+            and (like := family.resident(voice.resembles))
+            and like.is_child
+        ):
             verdict = _not_adult(verdict)
         if voice and (voice.kind or voice.habits.turns + 1 >= KNOWN_TURNS):
             return Attribution(verdict=verdict, voice_id=voice.id, kind=voice.kind)
@@ -170,21 +175,6 @@ class Discovery:
         distinct.sort(key=lambda voice: -voice.habits.turns_without_media)
         return voices[weighted.argmax()] if is_joined else None, distinct[:MOST_COMPARED]
 
-    def _outweighs(
-        self, family: Family, voice: RecurringVoice | None, turn: RecurringVoice, member_id: str
-    ) -> bool:
-        """Return whether a turn that got a name is more like a voice that is somebody else."""
-        if voice is None or not (resident := family.resident(member_id)):
-            return False
-        if voice.kind is None and (
-            voice.habits.turns < ESTABLISHED_TURNS
-            or _member_chances(family, voice.part).get(member_id, 0) > 0.5
-        ):
-            return False
-        member = RecurringVoice.stored(member_id, resident.profile)
-        theirs, members = turn.log_odds_of_being(family, [voice, member])
-        return bool(theirs > members)
-
     def _claim(self, family: Family, voice: RecurringVoice) -> Lesson | None:
         """Give an unnamed voice to the member whom all its speech together shows it to be."""
         chances = _member_chances(family, voice.part) if voice.habits.turns > 1 else {}
@@ -218,6 +208,20 @@ def _speech(family: Family, evidence: Sequence[Evidence]) -> Part | None:
 def _member_chances(family: Family, part: Part) -> dict[str | None, float]:
     chances = family.voices.chances(part)[len(CLASSES) :].tolist()
     return {each.id: chance for each, chance in zip(family.voices.profiles, chances, strict=True)}
+
+
+def _outweighs(
+    family: Family, voice: RecurringVoice | None, turn: RecurringVoice, member_id: str
+) -> bool:
+    """Return whether a turn that got a name is more like a voice that the user said is not theirs.
+
+    An unnamed voice has no such right: it may hold the member's own missed turns.
+    """
+    if not (voice and voice.kind and (resident := family.resident(member_id))):
+        return False
+    member = RecurringVoice.stored(member_id, resident.profile)
+    theirs, members = turn.log_odds_of_being(family, [voice, member])
+    return bool(theirs > members)
 
 
 def _may_be_member(family: Family, part: Part) -> bool:

@@ -42,7 +42,9 @@ def part(voice_print, childlike=0.0):
 
 def member(name, speaker_class, anchor=None):
     anchors = [sample_of(NOBODY, anchor)] * 5 if anchor else []
-    return FamilyMember(id=name, name=name, speaker_class=SpeakerClass(speaker_class), anchors=anchors)
+    return FamilyMember(
+        id=name, name=name, speaker_class=SpeakerClass(speaker_class), anchors=anchors
+    )
 
 
 def family_of(*members, is_known=True):
@@ -131,3 +133,11 @@ def test_a_child_is_followed_as_they_grow_and_fades_without_learning():
             last = home.hear(part(unit((1 - share) * young + share * grown) + noise, 5))
         assert (last.member == "Tom") == learning
         assert is_fading(home.discovery, home.family.residents[0]) != learning
+
+
+def test_a_stranger_who_is_heard_often_never_costs_a_member_their_name():
+    room, own = 0.9 * print_of(2), print_of(0)
+    home = Home(member("Ana", "female", part(own, -4)))
+    for _ in range(10):
+        assert home.hear(part(0.3 * own + room, -4)).member is None
+    assert home.hear(part(own + room, -4)).member == "Ana"

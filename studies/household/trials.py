@@ -81,6 +81,9 @@ async def week(engine: Engine, speakers: Speakers, rng: Generator) -> Cases:
                 name = await home.name_of(speakers.in_a_room(clip))
                 yield "Members named after one tap each, %", 100 * (name == member)
                 yield "The same given another's name, %", 100 * (name not in (None, member))
+        for clip in speakers.clips[guest][-HELD_BACK_CLIPS:]:
+            name = await home.name_of(speakers.in_a_room(clip))
+            yield "The week's guest given a name, %", 100 * (name is not None)
 
 
 async def _answer(

@@ -33,8 +33,10 @@ CHILDLIKE_FLOOR = 0.45
 """Nothing that is known of a voice makes a childlike sound less likely a child's than this."""
 MOST_MALE = 0.05
 """A turn that is likelier than this to be a man's, or to hold one, keeps its own verdict."""
-MISSED_LIKENESS = 0.45
-"""An unnamed voice that has once been this like a member may be theirs, and changing."""
+MISSED_LIKENESS = 0.25
+"""An unnamed voice that has once been this like a member may be theirs, and changing. Names stop
+at about 0.45."""
+SAME_CLASS_CHANCE = 0.25
 COUNTED_TURNS = 40
 
 
@@ -193,8 +195,12 @@ class Discovery:
 
 
 def closest_member(family: Family, sample: Sample, least: float) -> FamilyMember | None:
-    """Return the member whose voice a sample is most like, if it is at least so alike."""
-    fits = {r: likeness(family.voices.engine, sample, [r.profile]) for r in family.voiced}
+    """Return the member whom a sample is most like, in print and class, if at least so alike."""
+    fits = {
+        member: likeness(family.voices.engine, sample, [member.profile])
+        for member in family.voiced
+        if sample.probabilities @ member.profile.probabilities > SAME_CLASS_CHANCE
+    }
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] > least else None
 

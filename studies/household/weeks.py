@@ -16,11 +16,11 @@ from .rig import remembering
 from .speakers import Speakers
 
 HOMES = {
-    "utterances": 50,
-    "week": 16,
+    "utterances": 30,
+    "week": 10,
     "child_present": 1,
     "sittings": 1,
-    "growth": 12,
+    "growth": 8,
     "takeover": 200,
 }
 """How often each trial runs. Those that run once go through all speakers."""

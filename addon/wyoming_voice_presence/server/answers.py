@@ -1,6 +1,6 @@
 """The requests that say whose a voice or an utterance was."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -92,18 +92,24 @@ async def correct(request: Request) -> Result:
         # Their profile may have learned from this speaker.
         watch.discovery.learner.forget(mistaken)
         await request.change(partial(request.household.learn, mistaken, ()))
-    # The new sample shows who else of the recent utterances it was.
-    decide = watch.family.voices.decide
     utterance_ids = [heard.id, *(voice.habits.utterance_ids if voice else ())]
-    utterance_ids += [
-        other.id
-        for other in request.services.recent.all()
-        if other.verdict.member_id != result["member_id"] == decide(other.evidence).member_id
-    ]
+    utterance_ids += _now_recognised(request, result["member_id"])
     if voice and not voice.kind and watch.discovery.book.get(voice.id):
         watch.discovery.book.remove(voice)
     result |= {"utterance_id": heard.id, "room": heard.room_id}
     return _announce(request, result, voice, utterance_ids)
+
+
+def _now_recognised(request: Request, member_id: str) -> Iterator[str]:
+    """Yield the ids of other utterances that a member's new sample shows to be theirs."""
+    watch = request.services.hearing.voices
+    voices = watch.family.voices
+    for heard in request.services.recent.all():
+        if heard.verdict.member_id != member_id == voices.decide(heard.evidence).member_id:
+            yield heard.id
+    for voice in watch.discovery.book:
+        if voice.kind is None and voices.judge(voice.part).member_id == member_id:
+            yield from voice.habits.utterance_ids
 
 
 def _voice(request: Request, voice_id: str) -> RecurringVoice:

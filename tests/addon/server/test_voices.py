@@ -141,13 +141,14 @@ async def test_the_more_childlike_of_two_voices_is_the_child(family):
 
 async def test_two_voices_can_be_merged(family):
     man, woman = [(await family.says(who, range(5)))[-1]["voice"] for who in ("man", "woman")]
+    turns = sum(each["turns"] for each in (await family.ask("list-voices"))["voices"])
     assert await family.ask("merge-voices", voice=woman, into=man) == {"voice": man}
     [merged] = (await family.ask("list-voices"))["voices"]
-    assert (merged["id"], merged["turns"]) == (man, 10)
+    assert (merged["id"], merged["turns"]) == (man, turns)
 
 
 async def test_correcting_one_utterance_corrects_its_voice_and_the_rows(family, app):
-    said = await family.says("woman", range(6))
+    said = await family.says("woman", range(1, 7))
     fields = {"member": "Ana", "speaker_class": "female"}
     result = await family.ask("correct", utterance_id=said[0]["utterance_id"], **fields)
     assert {*result["utterance_ids"]} == {each["utterance_id"] for each in said}

@@ -35,8 +35,8 @@ def talk(*people):
     return np.concatenate([quiet(1), *parts])
 
 
-class Client:
-    """Speaks through the wyoming library alone, as the integration does."""
+class Peer:
+    """Writes events through the wyoming library alone, unchecked, as any other program might."""
 
     def __init__(self, reader, writer):
         self.reader, self.writer = reader, writer
@@ -134,7 +134,7 @@ async def connect(app, port):
     async with AsyncExitStack() as stack:
 
         async def connect(token=TOKEN):
-            client = Client(*await asyncio.open_connection(HOST, port))
+            client = Peer(*await asyncio.open_connection(HOST, port))
             stack.push_async_callback(client.close)
             if token:
                 await client.send("hello", token=token, protocol=1)

@@ -113,7 +113,13 @@ def family_of(snapshot: Snapshot, is_known: bool) -> Family:
         VoiceAnswer(id=v.id, kind=VoiceKind(v.kind), member_id=v.member_id, sample=v.sample)
         for v in snapshot.labelled_voices
     ]
-    return Family(voices=snapshot.voices, residents=residents, labels=labels, is_known=is_known)
+    return Family(
+        voices=snapshot.voices,
+        residents=residents,
+        labels=labels,
+        is_known=is_known,
+        can_redo=bool(snapshot.index.next_redo),
+    )
 
 
 def _report(voice: Description) -> VoiceReport:

@@ -66,7 +66,7 @@ class CameraOptions(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SourceAddress(Record):
+class ConfiguredSource(Record):
     """Where to pull a microphone or a camera from."""
 
     id: Name
@@ -86,7 +86,7 @@ class Room(Record):
     gate_open: bool = True
     satellite_speaking: bool = False
     media_playing: bool = False
-    sources: Annotated[list[SourceAddress], vol.Length(max=limits.SOURCES_PER_ROOM)] = field(
+    sources: Annotated[list[ConfiguredSource], vol.Length(max=limits.SOURCES_PER_ROOM)] = field(
         default_factory=list
     )
 

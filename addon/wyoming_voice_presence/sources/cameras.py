@@ -7,7 +7,7 @@ from ..audio import Samples
 from ..errors import VoicePresenceError
 from ..hearing.overheard import OverheardStream
 from ..protocol import limits
-from ..protocol.messages import SourceAddress
+from ..protocol.messages import ConfiguredSource
 from .threaded import ThreadedBlocks
 
 SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "rtp", "udp", "srt")
@@ -20,14 +20,14 @@ def is_camera(uri: str) -> bool:
     return uri.partition("://")[0] in SCHEMES
 
 
-async def pull_camera(address: SourceAddress, stream: OverheardStream) -> None:
+async def pull_camera(address: ConfiguredSource, stream: OverheardStream) -> None:
     """Feed a camera's audio to a stream, until it ends."""
     async with aclosing(ThreadedBlocks(_blocks(address))) as blocks:
         async for block in blocks:
             await stream.feed(block)
 
 
-def _ffmpeg_options(address: SourceAddress) -> dict[str, str]:
+def _ffmpeg_options(address: ConfiguredSource) -> dict[str, str]:
     chosen = address.options
     options = {
         "allowed_media_types": "audio",
@@ -41,7 +41,7 @@ def _ffmpeg_options(address: SourceAddress) -> dict[str, str]:
     return options | ({"rtsp_transport": chosen.rtsp_transport} if chosen.rtsp_transport else {})
 
 
-def _blocks(address: SourceAddress) -> Iterator[Samples]:
+def _blocks(address: ConfiguredSource) -> Iterator[Samples]:
     """Decode a camera's audio. FFmpeg's errors quote the address, so only their cause is kept."""
     import av  # FFmpeg's libraries cost memory that a home without cameras should not pay.
 

@@ -9,12 +9,12 @@ from ..protocol import limits
 from ..protocol.addresses import host_and_port
 from ..protocol.errors import Refused
 from ..protocol.framing import Link
-from ..protocol.messages import AudioFormat, SourceAddress
+from ..protocol.messages import AudioFormat, ConfiguredSource
 
 _NO_AUDIO = "It answers, but sends no audio. An earlier recorder may still hold its sound card"
 
 
-async def pull_microphone(address: SourceAddress, stream: OverheardStream) -> None:
+async def pull_microphone(address: ConfiguredSource, stream: OverheardStream) -> None:
     """Feed a microphone's audio to a stream, until it ends."""
     link = await Link.connect(*host_and_port(address.uri))
     link.gather_seconds = stream.source.gather_seconds

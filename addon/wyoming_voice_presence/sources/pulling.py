@@ -18,7 +18,7 @@ from ..hearing.subscribers import Subscribers
 from ..protocol import limits
 from ..protocol.addresses import without_secrets
 from ..protocol.errors import reason
-from ..protocol.messages import CameraOptions, Room, SourceAddress
+from ..protocol.messages import CameraOptions, Room, ConfiguredSource
 from .cameras import is_camera, pull_camera
 from .microphones import pull_microphone
 
@@ -30,7 +30,7 @@ _LAST_RETRY_SECONDS = 8.0
 
 @dataclass
 class _Pull:
-    address: SourceAddress
+    address: ConfiguredSource
     source: Source
     task: asyncio.Task[None] | None = None
 
@@ -130,7 +130,7 @@ class Puller:
         source.set_state("closed")
 
 
-async def _pull_once(address: SourceAddress, stream: OverheardStream) -> str:
+async def _pull_once(address: ConfiguredSource, stream: OverheardStream) -> str:
     """Hear a source for as long as it lasts, and return why it ended."""
     try:
         await (pull_camera if is_camera(address.uri) else pull_microphone)(address, stream)

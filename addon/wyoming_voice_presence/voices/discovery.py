@@ -13,7 +13,7 @@ from ..classify.verdict import CHILD, CLASSES, FEMALE, MALE, AgeGroup, Verdict
 from .family import Family, FamilyMember, VoiceKind
 from .learning import LESSON_SECONDS, Learner, is_surely
 from .likeness import likeness
-from .recurring import Habits, RecurringVoice, Sighting, VoiceBook
+from .recurring import RecurringVoice, Sighting, VoiceBook, VoiceHabits
 from .roles import child_chance
 from .samples import Sample
 
@@ -62,7 +62,7 @@ class Discovery:
     def __init__(self, *, learning: bool = True) -> None:
         self.book = VoiceBook()
         self.learner = Learner()
-        self.member_habits: dict[str, Habits] = defaultdict(Habits)
+        self.member_habits: dict[str, VoiceHabits] = defaultdict(VoiceHabits)
         self.outcomes: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=COUNTED_TURNS))
         """For each member, whether each of the latest turns that seem theirs got their name."""
         self.learning = learning

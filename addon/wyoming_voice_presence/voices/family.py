@@ -70,6 +70,8 @@ class Family:
     labels: Sequence[VoiceAnswer] = ()
     is_known: bool = False
     """Whether the user has said that these are all who live here."""
+    can_redo: bool = False
+    """Whether a change was just undone. If not, a member who has gone was forgotten."""
 
     @cached_property
     def voiced(self) -> list[FamilyMember]:

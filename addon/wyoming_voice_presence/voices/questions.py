@@ -8,7 +8,7 @@ from ..classify.pitch_votes import BIN_HZ, BINS_HZ
 from ..classify.verdict import MALE, SpeakerClass
 from .discovery import ESTABLISHED_TURNS, Discovery, closest_member
 from .family import Family, FamilyMember, VoiceKind
-from .recurring import Habits, RecurringVoice
+from .recurring import RecurringVoice, VoiceHabits
 from .roles import child_chance
 
 FREQUENT_TURNS, FREQUENT_SECONDS = 8, 12.0
@@ -33,7 +33,7 @@ class Description:
     suggestion: FamilyMember | None = None
     speaker_class: SpeakerClass
     pitch_hz: float | None
-    habits: Habits
+    habits: VoiceHabits
 
 
 def describe_voices(discovery: Discovery, family: Family) -> list[Description]:

@@ -42,7 +42,7 @@ class Sighting:
 
 
 @dataclass(eq=False)
-class Habits:
+class VoiceHabits:
     """Where and when a voice speaks."""
 
     turns: int = 0
@@ -62,7 +62,7 @@ class Habits:
         self.last = sighting
         self.utterance_ids.append(sighting.utterance_id)
 
-    def take_over(self, other: "Habits") -> None:
+    def take_over(self, other: "VoiceHabits") -> None:
         """Count another voice's turns too."""
         self.turns += other.turns
         self.turns_without_media += other.turns_without_media
@@ -84,7 +84,7 @@ class RecurringVoice:
     """How many utterances of the usual length that mean is worth."""
     lesson: Part | None = None
     """Its speech that a profile may learn from, should it turn out to be a member's."""
-    habits: Habits = field(default_factory=Habits)
+    habits: VoiceHabits = field(default_factory=VoiceHabits)
     kind: VoiceKind | None = None
     member_id: str | None = None
     resembles: str | None = None
@@ -202,8 +202,9 @@ class VoiceBook:
         labels = {label.id: label for label in family.labels}
         for voice in self:
             if voice.id not in labels and voice.kind:
+                has_gone = voice.member_id and not family.resident(voice.member_id)
                 voice.kind = voice.member_id = None
-                if not voice.part.scores:
+                if not voice.part.scores or (has_gone and not family.can_redo):
                     self.remove(voice)
         for label in labels.values():
             voice = self.get(label.id) or RecurringVoice.stored(label.id, label.sample)

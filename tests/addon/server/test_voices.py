@@ -78,6 +78,18 @@ async def test_a_voice_is_named_even_when_its_audio_has_gone(family, app):
     assert [each["member"] for each in await family.says("woman", (10, 11))] == ["Ana"] * 2
 
 
+async def test_undoing_an_answer_asks_again_and_forgetting_leaves_no_print(family, app):
+    await family.says("man", range(10))
+    [question] = await family.questions()
+    answer = {"voice": question["id"], "answer": "member", "member": "Sam", "speaker_class": "male"}
+    await family.ask("undo", change=(await family.ask("answer-voice", **answer))["change"])
+    assert [each["id"] for each in await family.questions()] == [question["id"]]
+
+    await family.ask("answer-voice", **answer)
+    await family.ask("forget", member="Sam")
+    assert app.hearing.voices.discovery.book.get(question["id"]) is None
+
+
 async def test_an_unnamed_voice_leaves_nothing_on_disk_and_shows_nothing_to_a_sender(
     family, app, connect, engine, tmp_path
 ):

@@ -18,7 +18,7 @@ EVENING_SECONDS = 4 * 3600
 
 
 @dataclass(frozen=True)
-class Scene:
+class BroadcastScene:
     """Somebody switches a broadcast on, and leaves or stays."""
 
     content: str
@@ -30,16 +30,22 @@ class Scene:
 
 
 SCENES = {
-    "Unknown radio, nobody enrolled": Scene(ADULT_VOICES, is_known=False, is_enrolled=False),
-    "Unknown radio": Scene(ADULT_VOICES, is_known=False),
-    "Unknown radio, no motion sensor": Scene(ADULT_VOICES, is_known=False, has_sensor=False),
-    "Television": Scene(ADULT_VOICES, is_known=True),
-    "Television, no motion sensor": Scene(ADULT_VOICES, is_known=True, has_sensor=False),
-    "Children's television, and a man": Scene(CHILD_VOICES, is_known=True, has_man=True),
+    "Unknown radio, nobody enrolled": BroadcastScene(
+        ADULT_VOICES, is_known=False, is_enrolled=False
+    ),
+    "Unknown radio": BroadcastScene(ADULT_VOICES, is_known=False),
+    "Unknown radio, no motion sensor": BroadcastScene(
+        ADULT_VOICES, is_known=False, has_sensor=False
+    ),
+    "Television": BroadcastScene(ADULT_VOICES, is_known=True),
+    "Television, no motion sensor": BroadcastScene(ADULT_VOICES, is_known=True, has_sensor=False),
+    "Children's television, and a man": BroadcastScene(CHILD_VOICES, is_known=True, has_man=True),
 }
 
 
-def evening(rules: Rules, scene: Scene, voices: Passages, random: Random) -> Iterator[float]:
+def evening(
+    rules: Rules, scene: BroadcastScene, voices: Passages, random: Random
+) -> Iterator[float]:
     """Yield the minutes for which the room is falsely occupied, has a member and has a child."""
     rules.set_away(MAN, False, 0)
     rules.read(KITCHEN, {"media": Media.PROGRAMME if scene.is_known else Media.SILENT}, 0)
@@ -58,7 +64,9 @@ def evening(rules: Rules, scene: Scene, voices: Passages, random: Random) -> Ite
     return (each / 60 for each in seconds)
 
 
-def measure(new_rules: Callable[..., Rules], scene: Scene, families: list[Passages]) -> list[str]:
+def measure(
+    new_rules: Callable[..., Rules], scene: BroadcastScene, families: list[Passages]
+) -> list[str]:
     """Return the table's cells: the mean minutes, and the worst evening's."""
     evenings = [
         list(evening(new_rules(is_enrolled=scene.is_enrolled), scene, voices, Random(number)))
@@ -71,7 +79,7 @@ def measure(new_rules: Callable[..., Rules], scene: Scene, families: list[Passag
 def main() -> None:
     """Print the table."""
     args = arguments(__doc__)
-    print("| Scene | | Occupied | A member | Child present |\n|---|---|---|---|---|")
+    print("| BroadcastScene | | Occupied | A member | Child present |\n|---|---|---|---|---|")
     for name, scene in SCENES.items():
         for title, rules, release in releases(args):
             if scene.is_enrolled or not release.speaker_model:

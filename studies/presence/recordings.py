@@ -69,14 +69,14 @@ def passages(release: Release, corpus: Path, split: str, family: int, *, enrol: 
     cache = CACHE / f"{release.name}-{split}-{family}-{'enrolled' if enrol else 'unenrolled'}.json"
     if not cache.exists():
         with TemporaryDirectory() as folder, patch.dict(os.environ, release.environment()):
-            found = Recording(corpus, split, family).judge(Path(folder), enrol=enrol)
+            found = FamilyRecording(corpus, split, family).judge(Path(folder), enrol=enrol)
         CACHE.mkdir(parents=True, exist_ok=True)
         cache.write_text(json.dumps(found))
     cached: Passages = json.loads(cache.read_text())
     return cached
 
 
-class Recording:
+class FamilyRecording:
     """A family, a guest and broadcast voices in one room, over unbroken noise."""
 
     def __init__(self, folder: Path, split: str, family: int, exchanges: int = EXCHANGES) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from studies.presence.recordings import Recording
+from studies.presence.recordings import FamilyRecording
 from tests.corpus import corpus_path
 from tests.integration.conftest import addon, frozen_house, house, patient  # noqa: F401
 
@@ -16,7 +16,7 @@ DEV_FAMILY = 2
 def verdicts(tmp_path_factory):
     """Return the family's verdicts, by whether they have enrolled."""
     return {
-        enrol: Recording(corpus_path(), "dev", DEV_FAMILY, exchanges=1).judge(
+        enrol: FamilyRecording(corpus_path(), "dev", DEV_FAMILY, exchanges=1).judge(
             tmp_path_factory.mktemp("family"), enrol=enrol
         )
         for enrol in (False, True)

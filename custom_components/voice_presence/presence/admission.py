@@ -6,7 +6,7 @@ from .chatter import FEWEST_STRANGERS, Chatter
 from .model import DEFAULT_TIMES, NEVER, Media, RoomSettings, Speech
 from .occupancy import LEAVING_SECONDS, Occupancy
 from .occupants import Occupant
-from .roster import Roster
+from .roster import RoomRoster
 
 ENROLLED_STRANGER_WINDOW_SECONDS = 240.0
 """Once members have voices, people who live there are named before long, and a radio is not."""
@@ -51,7 +51,7 @@ class Admission:
     is_occupied: bool
     chatter: Chatter
     occupancy: Occupancy
-    roster: Roster
+    roster: RoomRoster
     settings: RoomSettings
 
     def accepts_stranger(self, speech: Speech, *, is_enrolled: bool) -> bool:

@@ -20,7 +20,7 @@ from .model import (
 )
 from .occupancy import LEAVING_SECONDS, Hold, Occupancy
 from .occupants import STRANGERS, Occupant, Placement, Remark
-from .roster import Roster, Stays
+from .roster import RoomRoster, Stays
 
 ANSWER_SECONDS = 20.0
 """The time for an adult to answer a child, and for the verdict on that to arrive."""
@@ -34,7 +34,7 @@ class RoomPresence:
 
     settings: RoomSettings
     occupancy: Occupancy = field(default_factory=Occupancy)
-    roster: Roster = field(default_factory=Roster)
+    roster: RoomRoster = field(default_factory=RoomRoster)
     chatter: Chatter = field(default_factory=Chatter)
     loudspeakers: Loudspeakers = field(default_factory=Loudspeakers)
     presence_sensors: frozenset[str] = frozenset()
@@ -192,7 +192,7 @@ class RoomPresence:
 
     def clear(self) -> None:
         """Forget everybody and every hold. What was learned stays."""
-        self.roster = Roster()
+        self.roster = RoomRoster()
         self.occupancy.motion.disregard()
         self.occupancy = Occupancy(
             self.occupancy.motion, self.occupancy.doors, self.occupancy.habits

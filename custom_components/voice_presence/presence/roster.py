@@ -18,7 +18,7 @@ NOT_HELD: Hold = (NEVER, Cause.SPEECH)
 
 
 @dataclass
-class Roster:
+class RoomRoster:
     """A room's occupants. An adult stays on it, perhaps sitting silent, until the room clears."""
 
     occupants: dict[str, Occupant] = field(default_factory=dict)
@@ -86,7 +86,7 @@ class Roster:
 class Stays:
     """Until when each occupant is shown, if nothing more happens."""
 
-    roster: Roster
+    roster: RoomRoster
     occupancy: Occupancy
     settings: RoomSettings
     clears_at: float

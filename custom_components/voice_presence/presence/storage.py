@@ -9,7 +9,7 @@ from .model import NEVER
 from .occupancy import Occupancy
 from .occupants import STRANGERS, Occupant, Remark
 from .residents import Whereabouts
-from .roster import Roster
+from .roster import RoomRoster
 from .sensors import Sensor, Sensors
 
 VERSION = 2
@@ -24,7 +24,7 @@ class SavedRoom:
     """What a restart keeps of a room."""
 
     occupancy: Occupancy
-    roster: Roster
+    roster: RoomRoster
 
 
 @dataclass
@@ -81,7 +81,7 @@ def _room_of_version_1(room: Mapping[str, Any]) -> SavedRoom:
         _typed(dict[str, Sensor], room["motion"]["sensors"]),
         ended_at=_time(room["motion"]["ended_at"]),
     )
-    roster, speech_at = Roster(), _time(room["speech_at"])
+    roster, speech_at = RoomRoster(), _time(room["speech_at"])
     for key, voice in room["voices"].items():
         heard_at, adult_at = float(voice["heard_at"]), _time(voice["adult_at"])
         is_sure = key != STRANGERS

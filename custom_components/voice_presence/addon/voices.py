@@ -39,7 +39,7 @@ class RecognitionSummary(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Voices(Message):
+class VoiceList(Message):
     """The voices that the add-on knows."""
 
     TYPE = "voices"

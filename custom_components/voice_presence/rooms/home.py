@@ -24,7 +24,7 @@ from ..addon.messages import (
     Sources,
     Verdict,
 )
-from ..addon.voices import Voices
+from ..addon.voices import VoiceList
 from ..const import CONF_ADDED, CONF_HOUSEHOLD_KNOWN, DOMAIN, LOGGER, SUBENTRY_ROOM
 from ..presence import Home, Outcome, StateError
 from .equipment import (
@@ -69,7 +69,7 @@ class LiveHome:
         self.switches = Switches(self.rooms, stored)
         self.source_health: Sequence[SourceHealth] = []
         self.household_problems: Sequence[str] = []
-        self.voices = Voices()
+        self.voices = VoiceList()
         self.streams_identified: bool | None = None
         settings = {room.id: room.settings for room in self.rooms.values()}
         try:
@@ -256,7 +256,7 @@ class LiveHome:
     @callback
     def _async_link_changed(self) -> None:
         if not self.link.connected:
-            self.source_health, self.voices = [], Voices()
+            self.source_health, self.voices = [], VoiceList()
         self.async_publish()
 
     @callback
@@ -272,7 +272,7 @@ class LiveHome:
             case Members():
                 self.household_problems = message.problems
                 self._async_set_members(message.members)
-            case Voices():
+            case VoiceList():
                 self.voices = message
                 self._on_change()
             case Sources():

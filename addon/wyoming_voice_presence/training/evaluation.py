@@ -22,7 +22,7 @@ from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus, 
 from .naming import Naming, Outcomes
 from .scoring import Estimate, likeliest, percent, recalls
 
-HOUSEHOLDS, NAMING_HOUSEHOLDS = 200, 100
+HOUSEHOLDS, NAMING_HOUSEHOLDS = 200, 80
 ADULTS: Shape = {SpeakerClass.MALE: 2, SpeakerClass.FEMALE: 2}
 COUPLE: Shape = {SpeakerClass.MALE: 1, SpeakerClass.FEMALE: 1}
 Row = dict[str, Estimate | float | int | None]

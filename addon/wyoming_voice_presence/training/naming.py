@@ -5,7 +5,6 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
@@ -124,24 +123,25 @@ class Naming:
                         yield "One person's utterances split", voices.engine, len(turns) > 1
 
     def strangers(self, cast: Cast) -> Outcomes:
-        """Overhear strangers of every class, who each talk for four utterances."""
+        """Overhear the members, then strangers of every class, then the members again."""
         for rng, members, homes in self._homes(cast, FAMILY, "Strangers"):
-            others = [speaker for speaker in cast.heard if speaker not in members]
-            talks = [
-                [
-                    self._in_a_room(cast, clip)
-                    for clip in islice(cast.heard[speaker], STRANGER_CLIPS)
-                ]
-                for speaker in rng.permutation(others)[:STRANGERS]
-            ]
+            others = rng.permutation([each for each in cast.heard if each not in members])
+            talks = [cast.heard[speaker][:STRANGER_CLIPS] for speaker in others[:STRANGERS]]
+            before, after = ([cast.heard[each][index] for each in members] for index in (0, -1))
+            clips = [*before, *(clip for talk in talks for clip in talk), *after]
             for voices in homes:
-                runs = [("one after another", talks), *(("alone", [talk]) for talk in talks)]
-                for name, run in runs:
-                    conversation = Conversation()
-                    for index, heard in enumerate(each for talk in run for each in talk):
-                        turns = _overhear(voices, heard, conversation, index * STRANGER_SECONDS)
-                        named = any(turn.verdict.member for each in turns for turn in each)
-                        yield f"Strangers' utterances named, {name}", voices.engine, named
+                conversation = Conversation()
+                for index, clip in enumerate(clips):
+                    heard = self._in_a_room(cast, clip)
+                    turns = _overhear(voices, heard, conversation, index * STRANGER_SECONDS)
+                    names = {turn.verdict.member for each in turns for turn in each} - {None}
+                    if clip.speaker not in members:
+                        age = "children" if clip.label == CHILD else "adults"
+                        for who in ("strangers", f"strangers who are {age}"):
+                            yield f"Utterances named, of {who}", voices.engine, bool(names)
+                    elif index >= len(before):
+                        named = names == {clip.speaker}
+                        yield "Members named just after those strangers", voices.engine, named
 
     def shared_commands(self, cast: Cast) -> Outcomes:
         """Judge commands in which a child says a word before or after an adult."""

@@ -28,6 +28,15 @@ OVERHEARD_GUEST_SHARE = 1.0
 """With a speaker model, overheard names can afford a higher bar than those of commands."""
 ORDINARY_STRANGERS = 2
 """More strangers than this in a few minutes are a radio or a party."""
+MOST_TRIES = 8
+"""Counting more strangers than this would cost the members their names."""
+NEWCOMER_ODDS = 4.0
+"""What each stranger of a sound's class adds to the odds that it is yet another new voice."""
+MEMBER_LOG_ODDS, STRANGER_LOG_ODDS = 2.0, -1.0
+"""The built-in print of a member's turn seldom fits them worse than the first, nor a stranger's
+any member better than the second."""
+CHECKED_SHARE = 0.12
+"""The speaker model hears at least this much of a settled voice, so that no mistake lasts."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -85,7 +94,7 @@ class RecentVoices:
         """Return how likely a guest is. Each of many strangers is one more try at a lucky match."""
         strangers = sum(voice.is_stranger for voice in self._current(at))
         share = OVERHEARD_GUEST_SHARE if voices.engine.speaker_model else GUEST_SHARE
-        return share * max(1, strangers - ORDINARY_STRANGERS + 1)
+        return share * min(max(1, strangers - ORDINARY_STRANGERS + 1), MOST_TRIES)
 
     def judge(self, voices: Voices, part: Part, *, at: float, guest_share: float) -> Judgement:
         """Mix what a part shows alone with what it shows together with the likeliest voice."""
@@ -97,13 +106,13 @@ class RecentVoices:
         voice = recent[int(odds.argmax())]
         pooled = pool([voice.part, part])
         together = voices.chances(pooled, guest_share=guest_share)
-        # A part that sounds like another member than the voice's is probably not that voice.
-        agreement = 1 - alone[len(CLASSES) :] @ (1 - together[len(CLASSES) :])
-        # Nor does a clear child become an adult by resembling one who has just spoken.
+        agreement = _agreement(voices, part, alone, together)
+        # A clear child does not become an adult by resembling one who has just spoken.
         if sound[CHILD] >= CLEAR_PROBABILITY and voices.opinion(alone).probabilities[CHILD] > 0.5:
             agreement *= voices.opinion(together).probabilities[CHILD] > 0.5
         rivals = odds @ [other.is_known and other.member != voice.member for other in recent]
-        linked = odds.max() * agreement / (odds.max() * agreement + rivals + 1)
+        newcomer = 1 + NEWCOMER_ODDS * sum(o.sound @ sound for o in recent if o.is_stranger)
+        linked = odds.max() * agreement / (odds.max() * agreement + rivals + newcomer)
         chances = linked * together + (1 - linked) * alone
         is_settled = _is_settled(part, chances) or (
             linked > LIKELY and _is_settled(pooled, together)
@@ -150,15 +159,27 @@ class RecentVoices:
         return [voice for voice in self._voices if at - voice.heard_at < MEMORY_SECONDS]
 
 
+def _agreement(voices: Voices, part: Part, alone: np.ndarray, together: np.ndarray) -> float:
+    """Return how far a part's own likeness to the members allows that a voice spoke it."""
+    members = together[len(CLASSES) :]
+    agreement = 1 - alone[len(CLASSES) :] @ (1 - members)
+    if voices.matcher and not part.speaker_seconds:
+        # One room and its noise make all built-in prints alike. The enrolled ones are from
+        # elsewhere, so they are a second opinion.
+        own = voices.matcher.log_odds(part)
+        unlike_member = members @ np.maximum(MEMBER_LOG_ODDS - own, 0)
+        unlike_stranger = (1 - members.sum()) * max(own.max() - STRANGER_LOG_ODDS, 0)
+        agreement *= np.exp(-unlike_member - unlike_stranger)
+    return float(agreement)
+
+
 def _is_settled(part: Part, chances: np.ndarray) -> bool:
     members = chances[len(CLASSES) :]
     is_clear = members.max(initial=0) > SETTLED or members.sum() < 1 - SETTLED
-    return part.speaker_seconds >= ENOUGH_SPEAKER_SECONDS or bool(part.speaker_seconds and is_clear)
+    is_checked = part.speaker_seconds >= CHECKED_SHARE * part.seconds
+    return is_checked and (is_clear or part.speaker_seconds >= ENOUGH_SPEAKER_SECONDS)
 
 
 def _faded(part: Part) -> Part:
-    return replace(
-        part,
-        seconds=min(part.seconds, MAX_VOICE_SECONDS),
-        speaker_seconds=min(part.speaker_seconds, MAX_VOICE_SECONDS),
-    )
+    kept = min(1, MAX_VOICE_SECONDS / part.seconds)
+    return replace(part, seconds=kept * part.seconds, speaker_seconds=kept * part.speaker_seconds)

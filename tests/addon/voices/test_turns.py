@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.corpus import clips
+from tests.corpus import PEOPLE, clips, rows
 from tests.sounds import RATE, buzz, hiss
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.classify.engines import load_engine
-from wyoming_voice_presence.training.conversations import overheard
+from wyoming_voice_presence.training.conversations import overheard, trimmed
 from wyoming_voice_presence.training.naming import verdict_on
 from wyoming_voice_presence.voices.conversation import Conversation
 from wyoming_voice_presence.voices.recent_voices import MEMORY_SECONDS
@@ -110,6 +110,18 @@ def test_a_radios_many_voices_get_no_name():
     reply = scene(("woman", said("woman", 9))).samples
     [turn] = overhear(voices, reply, conversation, at=4 * len(paths))
     assert turn.verdict.member == "woman"
+
+
+def test_children_on_the_radio_do_not_inherit_the_name_of_a_child_who_just_spoke():
+    others = {row["speaker"] for row in rows(split="dev", label="child", corpus="speechocean762")}
+    others = sorted(others - set(PEOPLE.values()))
+    voices, conversation = home(engine(True)), Conversation()
+    overhear(voices, dialogue("sibling", "child", turns=6).samples, conversation)
+    lines = [(each, trimmed(read_audio(clips(speaker=each)[7]))) for each in others]
+    # One noise and one place in the room make their built-in prints like the family's.
+    heard = [overhear(voices, scene(line).samples, conversation, at=30) for line in lines]
+    assert len(heard) == 8
+    assert sum(any(turn.verdict.member for turn in turns) for turns in heard) <= 1
 
 
 SOUNDS = st.tuples(st.sampled_from(["man", "child", "buzz", "pause"]), st.floats(0.05, 2.5))

@@ -52,7 +52,14 @@ class Tab:
         async def matches():
             return re.search(pattern, (await self.run(TEXT, selector))["value"])
 
-        await until(matches, what=f"{pattern!r} in {selector}")
+        try:
+            await until(matches, what=f"{pattern!r} in {selector}")
+        except TimeoutError as error:
+            shown = await self.run(
+                "(selector) => document.querySelector(selector).innerText", "body"
+            )
+            error.add_note(f"The page shows: {shown['value']!r}")
+            raise
 
     async def click(self, selector):
         origin = {"type": "element", "element": await self._element(selector)}

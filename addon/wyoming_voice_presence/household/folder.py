@@ -17,7 +17,7 @@ from .history import Index, Kind
 from .loading import SnapshotLoader
 from .members import Roster
 from .merging import merge
-from .results import Import, Reversal
+from .results import ImportReport, Reversal
 from .snapshot import Snapshot
 from .store import Store
 
@@ -92,7 +92,7 @@ class HouseholdFolder:
         except (OSError, NewerFormatError) as error:
             raise self._loader.failure("export", error) from error
 
-    def import_archive(self, file: BinaryIO, *, cancel: Event | None = None) -> Import:
+    def import_archive(self, file: BinaryIO, *, cancel: Event | None = None) -> ImportReport:
         """Merge an export into the household, all or nothing."""
         archive, known = Archive(file), self.refresh().samples
         samples = {}
@@ -105,7 +105,7 @@ class HouseholdFolder:
             lacking = roster.clip_ids - snapshot.samples.keys()
             files = (data for data in archive.clips() if formats.clip_id(data) in lacking)
             self._commit(snapshot, index, files if lacking else (), cancel)
-        return Import(
+        return ImportReport(
             imported=[member.name for member in archive.roster],
             joined=[member.name for member in roster if not snapshot.roster.get(member.id)],
             added=added,

@@ -93,7 +93,7 @@ class Reversal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Import:
+class ImportReport:
     """What became of an export's members and samples."""
 
     imported: Sequence[str]

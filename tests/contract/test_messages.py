@@ -50,7 +50,7 @@ def is_part_of(part, whole):
 
 
 def test_every_message_is_known_to_the_add_on_the_examples_and_the_manual():
-    assert {their_requests.Enroll.TYPE, their_voices.Voices.TYPE} <= theirs.MESSAGES.keys()
+    assert {their_requests.Enroll.TYPE, their_voices.VoiceList.TYPE} <= theirs.MESSAGES.keys()
     assert theirs.MESSAGES.keys() - WYOMINGS_OWN <= OURS.keys() == EXAMPLES.keys()
     assert HANDLERS.keys() <= OURS.keys()
     assert theirs.PROTOCOL == messages.PROTOCOL

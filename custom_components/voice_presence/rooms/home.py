@@ -138,19 +138,19 @@ class LiveHome:
             return Outcome.IGNORED
         time = now()
         outcome = self.presence.hear(room.id, speech_of(verdict, command, time), time)
-        if outcome is not Outcome.OWN_VOICE:
-            room.verdict, room.heard_command = verdict, command is not None
+        if outcome is Outcome.OWN_VOICE:
+            self.async_publish()
+            return outcome
+        room.verdict, room.heard_command = verdict, command is not None
         self.async_publish()
-        if outcome is not Outcome.OWN_VOICE:
-            # Apart, so that the Speech event fires after the sensors have changed.
-            accepted = outcome is Outcome.ACCEPTED
-            room.report = SpeechReport(
-                verdict=verdict,
-                person=self.member_inputs.person_of(verdict),
-                accepted=accepted,
-                satellite_id=satellite_id,
-            )
-            self._on_change()
+        # Apart, so that the Speech event fires after the sensors have changed.
+        room.report = SpeechReport(
+            verdict=verdict,
+            person=self.member_inputs.person_of(verdict),
+            accepted=outcome is Outcome.ACCEPTED,
+            satellite_id=satellite_id,
+        )
+        self._on_change()
         return outcome
 
     @callback

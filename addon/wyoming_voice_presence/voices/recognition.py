@@ -23,6 +23,9 @@ LEAST_FIT = 0.002
 """A member whose class fits a sound less than this is not worth running the speaker model for."""
 ENOUGH_SPEAKER_SECONDS = 8.0
 """More of one voice tells the speaker model next to nothing."""
+TIMED_PIECES = 8
+"""Of a long file, only the batch of this many pieces with the most doubtful word keeps its
+timelines, so that memory stays flat."""
 
 
 class Voices:
@@ -125,14 +128,20 @@ class Voices:
 
     def decide_recording(self, blocks: Iterable[Samples]) -> Verdict:
         """Return one verdict for a whole file, as for a command. This blocks."""
-        heard, speaker_seconds = [], 0.0
+        heard: list[Evidence] = []
+        timed: list[Evidence] = []
+        speaker_seconds = 0.0
         for utterance in find_utterances(blocks):
             evidence = self.engine.analyse(utterance)
             if speaker_seconds < ENOUGH_SPEAKER_SECONDS or self._is_doubtful(evidence):
                 evidence = self.refine(utterance, evidence)
                 speaker_seconds += sum(part.speaker_seconds for part in evidence.parts)
-            heard.append(evidence)
-        return self.decide(heard)
+            timed.append(evidence)
+            if len(timed) == 2 * TIMED_PIECES:
+                halves = timed[:TIMED_PIECES], timed[TIMED_PIECES:]
+                cleared, timed = sorted(halves, key=self._child_word)
+                heard += [replace(each, timeline=None, words=()) for each in cleared]
+        return self.decide(heard + timed)
 
     def sounds_like(
         self, samples: Sequence[Sample], *, other_than: str | None = None

@@ -32,6 +32,14 @@ def test_a_childs_word_takes_the_adult_out_of_a_command(adult, with_model):
     assert sum(verdict.age_group == "adult" or verdict.member == adult for verdict in shared) <= 1
 
 
+def test_a_childs_word_is_not_forgotten_in_a_long_file():
+    voices = home(engine())
+    talk = [scene(("man", said("man", index))).samples for index in range(5, 10)] * 4
+    order = scene(("child", loudest(said("child", 6), seconds=0.6)), ("man", said("man", 12)))
+    assert voices.decide_recording(talk).member == "man"
+    assert voices.decide_recording([order.samples, *talk]).age_group == "uncertain"
+
+
 def test_context_alone_never_makes_a_command_an_adults():
     voices, conversation = home(engine()), Conversation()
     talk = scene(*(("woman", said("woman", index)) for index in range(5, 9))).samples

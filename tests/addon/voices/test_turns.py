@@ -121,7 +121,9 @@ def test_children_on_the_radio_do_not_inherit_the_name_of_a_child_who_just_spoke
     # One noise and one place in the room make their built-in prints like the family's.
     heard = [overhear(voices, scene(line).samples, conversation, at=30) for line in lines]
     assert len(heard) == 8
-    assert sum(any(turn.verdict.member for turn in turns) for turns in heard) <= 1
+    verdicts = [turn.verdict for turns in heard for turn in turns]
+    named_seconds = sum(verdict.speech_seconds for verdict in verdicts if verdict.member)
+    assert named_seconds < sum(verdict.speech_seconds for verdict in verdicts) / 8
 
 
 SOUNDS = st.tuples(st.sampled_from(["man", "child", "buzz", "pause"]), st.floats(0.05, 2.5))

@@ -5,6 +5,7 @@ import base64
 import re
 
 import numpy as np
+import pytest
 from playwright.async_api import expect
 
 from harness.addon import HOST, AddonProcess
@@ -15,18 +16,28 @@ from wyoming_voice_presence.household.formats import encode_clip
 from .firefox import firefox
 from .page_helpers import button, chromium, members, say, start_adding
 
+pytestmark = pytest.mark.timeout(300)
+
 SENTENCE_SECONDS = 3
 
 # Firefox's own fake microphone gives only a tone. The recorder and its codec are still Firefox's.
 PLAY_AS_MICROPHONE = """(wav) => {
   const file = new Blob([Uint8Array.fromBase64(wav)], { type: "audio/wav" });
   navigator.mediaDevices.getUserMedia = async () => {
-    const player = Object.assign(new Audio(URL.createObjectURL(file)), { loop: true });
+    window.player = Object.assign(new Audio(URL.createObjectURL(file)), { loop: true });
     await new Promise((resolve) => (player.oncanplay = resolve));
     const stream = player.captureStream();
     await player.play();
     return stream;
   };
+}"""
+
+# A busy machine plays more slowly than the clock runs.
+PLAY_ON = """async (seconds) => {
+  const [start, { duration }] = [player.currentTime, player];
+  while ((player.currentTime - start + duration) % duration < Number(seconds)) {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
 }"""
 
 
@@ -78,7 +89,7 @@ async def test_in_firefox_members_are_recorded_uploaded_labelled_and_undone(tmp_
             await page.click("[name=go]")
             for number in range(1, 6):
                 await page.expect("#prompt-status", f"Recording sentence {number} of 5")
-                await asyncio.sleep(SENTENCE_SECONDS)
+                await page.run(PLAY_ON, str(SENTENCE_SECONDS))
                 await page.click("[name=go]")
             await page.expect("#members", "Ann.*[3-5] samples")
 

@@ -4,6 +4,7 @@ import asyncio
 import re
 
 import numpy as np
+import pytest
 from playwright.async_api import expect
 
 from harness.addon import HOST, AddonProcess
@@ -35,6 +36,7 @@ def card(page, room):
     return page.locator("#voices > li").filter(has=page.locator(".words", has_text=f"· {room}"))
 
 
+@pytest.mark.timeout(300)
 async def test_four_taps_name_four_members_who_have_only_talked(tmp_path):
     options = ("--ingress-address", HOST, "--speaker-model", speaker_model_path())
     with AddonProcess(tmp_path / "data", *options, web=True) as addon:

@@ -45,7 +45,7 @@ class Survey:
     damaged: list[Path]
     """The index files that cannot be read."""
     other: dict[Path, Index]
-    """The copy of the index, if it names clips that the index does not."""
+    """The copy of the index, if it names clips, members or voices that the index does not."""
 
 
 class Store:
@@ -97,7 +97,7 @@ class Store:
             except DamagedError:
                 damaged.append(path)
         index = next((index for _, index in sound.values()), Index())
-        other = {path: each for path, each in sound.values() if each.clip_ids - index.clip_ids}
+        other = {path: each for path, each in sound.values() if _ids(each) - _ids(index)}
         return Survey(index, damaged, other)
 
     def clips_ever_of(self, member_id: str) -> set[str]:
@@ -127,6 +127,8 @@ class Store:
         cancel: Event | None = None,
     ) -> None:
         """Put an index in force, adding and deleting these clips, all or nothing."""
+        if self.was_interrupted():
+            self.settle()
         survey, data = self.survey(), formats.encode_index(index)
         try:
             self.clips().write_drafts(add)
@@ -180,6 +182,10 @@ class Store:
             path.unlink()
         if survey.damaged and survey.index != Index():
             self.commit(survey.index)
+
+
+def _ids(index: Index) -> set[str]:
+    return {*index.clip_ids, *index.roster.labels, *(member.id for member in index.roster)}
 
 
 def _still_anchored(old: Roster, new: Roster) -> set[str]:

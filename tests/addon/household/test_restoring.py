@@ -66,6 +66,13 @@ def test_an_old_index_costs_neither_the_newer_clips_nor_the_newer_copy(
     assert len(household.snapshot.samples) == 6
 
 
+def test_a_newer_copy_is_kept_also_for_a_member_without_clips(household, backup, folder):
+    household.add_member("Ann", "female")
+    restore(folder, only(backup, "index.json"))
+    household.update("Tom", new_name="Thomas")
+    assert [b"Ann" in path.read_bytes() for path in folder.glob("damaged/*")] == [True]
+
+
 def test_clips_copied_beside_an_empty_index_are_kept(household, backup, folder, reopen):
     for name in names(household):
         household.forget(name)

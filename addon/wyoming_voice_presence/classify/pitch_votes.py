@@ -53,8 +53,9 @@ class PitchClasses:
         The paper reads 160 and 230 Hz off its curves. These are where ours cross.
         """
         below = np.cumsum(self.density, axis=1)
-        female = int((below[MALE] - below[FEMALE]).argmax()) + 1
-        child = int((below[FEMALE] - below[CHILD])[female:].argmax()) + 1 + female
+        # Each area keeps a bin, even in a home whose woman speaks higher than its children.
+        female = int((below[MALE] - below[FEMALE])[:-2].argmax()) + 1
+        child = int((below[FEMALE] - below[CHILD])[female:-1].argmax()) + 1 + female
         return female, child
 
     def counts(self, pitch_counts: Floats) -> Floats:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.mixture import GaussianMixture
 
@@ -10,7 +10,7 @@ from wyoming_voice_presence.classify.engines import Engine, load_engine
 from wyoming_voice_presence.classify.evidence import Evidence, Part
 from wyoming_voice_presence.classify.mixtures import Mixtures, frame_counts
 from wyoming_voice_presence.classify.pitch_votes import BINS_HZ, count_pitches, majority
-from wyoming_voice_presence.classify.verdict import CHILD, FEMALE, MALE, NO_SPEECH, Verdict
+from wyoming_voice_presence.classify.verdict import CHILD, CLASSES, FEMALE, MALE, NO_SPEECH, Verdict
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.voices.pitch_adaptation import adapt_pitch
 
@@ -130,6 +130,15 @@ def test_adaptation_moves_the_boundary_and_the_sums_but_keeps_guests():
     assert adapted.sums(high_voice).argmax() == FEMALE
     assert adapted.counts(pitches(195)).argmax() == FEMALE
     assert adapted.sums(pitches(330)).argmax() == CHILD
+
+
+@given(st.lists(st.integers(60, 599), min_size=3, max_size=3))
+@example([120, 400, 200])
+def test_members_of_any_pitch_leave_three_count_areas(pitches_hz):
+    members = zip(CLASSES, (pitches(each) / 50 for each in pitches_hz), strict=True)
+    adapted = adapt_pitch(CURVES, list(members))
+    assert 0 < adapted.boundaries[0] < adapted.boundaries[1] < len(BINS_HZ)
+    assert adapted.counts(pitches(200)).sum() == 50
 
 
 def test_missing_weights_are_named(tmp_path):

@@ -18,7 +18,7 @@ from ..hearing.subscribers import Subscribers
 from ..protocol import limits
 from ..protocol.addresses import without_secrets
 from ..protocol.errors import reason
-from ..protocol.messages import CameraOptions, Room, ConfiguredSource
+from ..protocol.messages import CameraOptions, ConfiguredSource, Room
 from .cameras import is_camera, pull_camera
 from .microphones import pull_microphone
 

@@ -159,9 +159,9 @@ class Evaluation:
         return Table("Real meetings, heard as a stream", _column(figures))
 
     def _households(self) -> Table:
-        close, room = self.heard("close"), self.heard("room")
-        homes = list(households.simulate(self._engine, close, room, count=HOUSEHOLDS))
-        title = f"{HOUSEHOLDS} simulated households, enrolled close and heard in the room condition"
+        built_in = self._naming.engines["built-in"]
+        homes = list(households.simulate(built_in, self.heard("room"), count=HOUSEHOLDS))
+        title = f"{HOUSEHOLDS} households with no speaker model, heard in the room condition"
         return Table(title, _column(households.summarise(homes) if homes else {}))
 
     @cached_property

@@ -10,7 +10,7 @@ from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, Verdict
 from ..voices.matching import Profile
 from ..voices.recognition import Voices
-from ..voices.samples import derive_sample
+from ..voices.samples import make_sample
 from .cast import ENROLLED_CLIPS, FAMILY
 from .conditions import AnalysedClip
 from .manifest import LabelledClip
@@ -30,17 +30,15 @@ class Trial(NamedTuple):
     """What the engine says with nobody enrolled."""
 
 
-def simulate(
-    engine: Engine, close: Sequence[AnalysedClip], heard: Sequence[AnalysedClip], *, count: int
-) -> Iterator[list[Trial]]:
+def simulate(engine: Engine, heard: Sequence[AnalysedClip], *, count: int) -> Iterator[list[Trial]]:
     """Yield each household's trials, or none if the speakers are too few to leave guests.
 
-    Members enrol with clips from `close`. Their other clips, and guests', come from `heard`,
-    which holds the same clips in the same order.
+    Members enrol with five of the clips as they were recorded. The rest are judged as heard.
     """
+    clips = [clip for clip, _ in heard]
     rng = np.random.default_rng(0)
     speakers: dict[str, dict[str, list[int]]] = {label: defaultdict(list) for label in CLASSES}
-    for index, (clip, _) in enumerate(close):
+    for index, clip in enumerate(clips):
         speakers[clip.label][clip.speaker].append(index)
     eligible = {
         label: [name for name, own in speakers[label].items() if len(own) > ENROLLED_CLIPS]
@@ -48,7 +46,7 @@ def simulate(
     }
     if any(len(eligible[label]) <= size for label, size in FAMILY.items()):
         return
-    samples = [derive_sample(engine, evidence) for _, evidence in close]
+    samples = [make_sample(engine, clip.read()) for clip in clips]
     unadapted = [Voices(engine).decide(evidence) for _, evidence in heard]
     for _ in range(count):
         profiles, asked = [], []

@@ -26,7 +26,9 @@ def classes_heard(image, addon, token, clip):
 def test_the_pins_are_complete(image):
     lines = (image.workdir / "requirements.txt").read_text().lower().splitlines()
     installed = output_of(image.python, "-m", "pip", "freeze", env=image.env).lower().splitlines()
-    assert {line.replace("_", "-") for line in installed} == {line for line in lines if not line.startswith("#")}
+    assert {line.replace("_", "-") for line in installed} == {
+        line for line in lines if not line.startswith("#")
+    }
 
 
 def test_under_supervisor(image, tmp_path):

@@ -21,6 +21,7 @@ EXPECTED_COMPLAINTS = (
     "zlib_ng and isal are not available",
     "translation: Invalid domain",  # Core takes its own platforms for integrations.
     "does not have any enabled IPv4 addresses",
+    "ClientConnectionResetError exception in shielded future",  # The browser left a page.
 )
 
 

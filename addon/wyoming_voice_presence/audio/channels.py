@@ -92,4 +92,4 @@ def _covariance(frame: Samples) -> np.ndarray:
     """Return the channels' covariance, with rumble and hum played down by a pre-emphasis."""
     emphasised = frame[:, 1:] - np.float32(0.9) * frame[:, :-1]
     centred = emphasised - emphasised.mean(axis=1, keepdims=True)
-    return np.asarray(centred @ centred.T, np.float64) / centred.shape[1]
+    return np.asarray(centred @ centred.T / centred.shape[1], np.float64)

@@ -69,7 +69,7 @@ class Reporter:
     ) -> VerdictReport:
         """Pass on a verdict, and return its message.
 
-        `late_evidence` will hold the speaker model's prints, which the voice then still gets.
+        With `late_evidence`, the voice gets that instead, once the verdict has gone out.
         """
         room, kind, voices = occasion.room, occasion.kind, self._voices
         found = voices.discovery.judge(

@@ -88,7 +88,7 @@ class CommandStream:
         samples = np.concatenate(self._audio)[first:last].copy()
         self._on_verdict(
             hearing.reporter.report(
-                verdict, evidence, samples, occasion, late_evidence=self._late_evidence()
+                verdict, evidence, samples, occasion, late_evidence=self._whole_evidence()
             )
         )
 
@@ -99,13 +99,10 @@ class CommandStream:
             refinements = [piece.refinement for piece in self._pieces]
             await asyncio.wait(refinements, timeout=max(0.0, until - time.monotonic()))
 
-    def _late_evidence(self) -> "asyncio.Future[list[Evidence]] | None":
+    def _whole_evidence(self) -> "asyncio.Future[list[Evidence]]":
         """Let a late model finish, so that a slow machine still learns its voices."""
-        refinements = [piece.refinement for piece in self._pieces]
-        if all(each.done() for each in refinements):
-            return None
-        self._pieces = []
-        return asyncio.gather(*refinements)
+        pieces, self._pieces = self._pieces, []
+        return asyncio.gather(*(piece.refinement for piece in pieces))
 
     def close(self) -> None:
         """Drop the pieces that are still waiting."""

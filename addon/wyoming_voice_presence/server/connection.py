@@ -57,6 +57,8 @@ class Connection:
         """Return the next message, having answered those that anybody may send."""
         while event := await self._link.read(idle_seconds):
             if event.type == "ping":
+                if self._audio:  # The last chunk may have waited for what was behind it.
+                    await self._audio.feed.feed({}, None)
                 text = event.data.get("text")
                 self._link.push(Pong(text if isinstance(text, str) else None).event())
             elif event.type == "describe":

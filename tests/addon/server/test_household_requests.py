@@ -163,7 +163,7 @@ async def test_a_room_that_is_not_listening_enrols_nobody(ask, connect):
 
 async def test_nothing_is_learned_until_an_utterance_is_labelled(ask, connect, app):
     await ask("enroll", files("child", 1), **ZOE)
-    first, last = await (await connect()).play("recording", talk("man", "child"))
+    first, *_, last = await (await connect()).play("recording", talk("man", "child"))
     assert origins(app) == {"Zoë": ["file"]}
 
     control = await connect()

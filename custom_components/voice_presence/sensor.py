@@ -26,7 +26,7 @@ PARALLEL_UPDATES = 0
 
 # Every change is a recorder row, and a long conversation changes speaker thousands of times.
 BURST_CHANGES: Final = 60
-SECONDS_PER_CHANGE: Final = 180
+SECONDS_PER_CHANGE: Final = 300
 CALM_SECONDS: Final = 120
 
 

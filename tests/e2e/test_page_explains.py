@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from harness.addon import HOST, AddonProcess
 from harness.devices import Microphone
 from wyoming_voice_presence.protocol.client import Client
-from wyoming_voice_presence.protocol.messages import Configure, Room, SourceAddress
+from wyoming_voice_presence.protocol.messages import Configure, ConfiguredSource, Room
 
 from .ingress import PREFIX
 from .page_helpers import addon, button, microphone, opened, page
@@ -52,7 +52,7 @@ async def test_a_pause_and_a_way_of_enrolling_that_is_closed_give_their_reason(p
     await expect(page.locator("#names")).to_contain_text("A speaker model knows people far better")
     rooms = page.locator("#rooms")
     async with Microphone() as device, Client.connect(addon.uri, addon.token) as client:
-        sources = [SourceAddress(id="shelf", name="Shelf", uri=device.uri)]
+        sources = [ConfiguredSource(id="shelf", name="Shelf", uri=device.uri)]
         den = Room(id="den", name="Den", gate_open=False, sources=sources)
         await client.configure(Configure(rooms=[den]))
         await expect(rooms).to_contain_text("Shelf: paused until somebody is in the room")

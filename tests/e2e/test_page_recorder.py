@@ -12,6 +12,7 @@ from harness.addon import HOST, AddonProcess
 from tests.corpus import voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.household.formats import encode_clip
+from wyoming_voice_presence.speech.utterances import find_utterances
 
 from .firefox import firefox
 from .page_helpers import button, chromium, members, say, start_adding
@@ -42,8 +43,11 @@ PLAY_ON = """async (seconds) => {
 
 
 def talking():
-    """Return a WAV file of a woman's first sentences."""
-    return encode_clip(np.concatenate([read_audio(path) for path in voice("woman")[:8]]))
+    """Return a WAV file of a woman's sentences with no silences, so any stretch has speech."""
+    utterances = (
+        each for path in voice("woman")[:8] for each in find_utterances([read_audio(path)])
+    )
+    return encode_clip(np.concatenate([utterance.samples for utterance in utterances]))
 
 
 async def test_standalone_it_asks_for_the_token_and_records_from_the_browser(tmp_path):

@@ -66,7 +66,9 @@ async def test_a_microphone_that_lags_or_bursts_hears_the_reply(live, lag_second
 
     # Her verdict comes after any on the reply, and shows that the room does hear.
     await asyncio.sleep(5.5 - held_seconds)
-    live.air.say(child)
+    for _ in range(3):  # One sentence of an unnamed child is close to the bar.
+        live.air.say(child)
+        live.air.say([0.0] * SAMPLE_RATE_HZ)
     await live.until(lambda: live.state(CHILD_PRESENT) == "on")
     assert live.state(ADULT_PRESENT) == "off"
 

@@ -1,7 +1,7 @@
 """What an engine measures, before anything is decided."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,12 @@ class Evidence:
     timeline: Timeline | None = None
     """A turn, being one person's, has none."""
     words: Sequence[Word] = ()
+
+
+def faded(part: Part, *, most_seconds: float) -> Part:
+    """Return a part whose prints and scores weigh no more in a pool than so much speech."""
+    kept = min(1.0, most_seconds / part.seconds)
+    return replace(part, seconds=kept * part.seconds, speaker_seconds=kept * part.speaker_seconds)
 
 
 def pool(parts: Sequence[Part]) -> Part:

@@ -88,7 +88,7 @@ async def correct(request: Request) -> Result:
         )
     else:
         result = await _correct_utterance(request, asked, heard)
-    if (mistaken := heard.verdict.member_id) not in (None, result["member_id"]):
+    if (mistaken := heard.verdict.member_id) and mistaken != result["member_id"]:
         # Their profile may have learned from this speaker.
         watch.discovery.learner.forget(mistaken)
         await request.change(partial(request.household.learn, mistaken, ()))

@@ -13,12 +13,11 @@ from ..classify.verdict import CHILD, CLASSES, FEMALE, MALE, AgeGroup, Verdict
 from .family import Family, FamilyMember, VoiceKind
 from .learning import LESSON_SECONDS, Learner, is_surely
 from .likeness import likeness
+from .recent_voices import MIN_VOICE_SECONDS
 from .recurring import RecurringVoice, Sighting, VoiceBook, VoiceHabits
 from .roles import child_chance
 from .samples import Sample
 
-MIN_SECONDS = 0.7
-"""Less speech makes too poor a print to start or change a voice."""
 JOIN_LOG_ODDS = 2.5
 """A turn must be this much likelier a voice's than anybody else's to be added to it.
 It is high since a stray turn stays for good, while two halves of a voice merge later. This and the
@@ -103,13 +102,14 @@ class Discovery:
         """Add a judged turn to its voice, and return what a member has learned from it."""
         if (part := _speech(family, evidence)) is None:
             return None
-        is_clean = part.seconds >= MIN_SECONDS and not sighting.overlapped
+        is_clean = part.seconds >= MIN_VOICE_SECONDS and not sighting.overlapped
         may_teach = is_clean and sighting.may_teach
         if resident := family.resident(verdict.member_id):
             self.member_habits[resident.id].add(sighting)
             self.outcomes[resident.id].append(True)
-            is_sure = _member_chances(family, part).get(resident.id, 0) > SURE_MEMBER
-            return self._teach(family, resident, part) if may_teach and is_sure else None
+            if may_teach and _member_chances(family, part).get(resident.id, 0) > SURE_MEMBER:
+                return self._teach(family, resident, part)
+            return None
         turn = RecurringVoice.of(part, family.voices.sound(part))
         turn.lesson = part if may_teach else None
         voice, _ = self._place(family, turn)
@@ -179,11 +179,13 @@ class Discovery:
 
     def _claim(self, family: Family, voice: RecurringVoice) -> Lesson | None:
         """Give an unnamed voice to the member whom all its speech together shows it to be."""
-        chances = _member_chances(family, voice.part) if voice.habits.turns > 1 else {}
+        if voice.habits.turns <= 1 or voice.part.seconds < LESSON_SECONDS:
+            return None
+        chances = _member_chances(family, voice.part)
         resident = family.resident(max(chances, key=chances.__getitem__, default=None))
         if not resident or chances[resident.id] < SURE_MEMBER:
             return None
-        if voice.part.seconds < LESSON_SECONDS or not is_surely(family, resident, voice.sample):
+        if not is_surely(family, resident, voice.sample):
             return None
         self.book.remove(voice)
         self.member_habits[resident.id].take_over(voice.habits)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ..classify.evidence import Part, pool
 from ..classify.verdict import CHILD
 from .family import Family, FamilyMember
@@ -28,8 +26,7 @@ CHILDLIKE_SLACK = 3.0
 
 def sample_of(family: Family, part: Part) -> Sample:
     """Return the prints of pooled speech, as a profile holds them."""
-    sound = family.voices.sound(part).astype(np.float32)
-    return Sample(part.voice_print, part.pitch_counts, sound, part.seconds, part.speaker_print)
+    return Sample.of(part, family.voices.sound(part))
 
 
 def is_surely(family: Family, resident: FamilyMember, sample: Sample) -> bool:
@@ -74,8 +71,6 @@ class Learner:
         most = min(MOST_LEARNED, LEARNED_PER_ANCHOR * len(resident.anchors))
         return [*resident.learned, sample][-most:]
 
-    def forget(self, member_id: str | None = None) -> None:
-        """Drop what has been gathered of one member, or of all."""
-        self._gathered = {
-            key: part for key, part in self._gathered.items() if member_id not in (None, key)
-        }
+    def forget(self, member_id: str) -> None:
+        """Drop what has been gathered of a member."""
+        self._gathered.pop(member_id, None)

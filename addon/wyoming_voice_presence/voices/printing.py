@@ -9,9 +9,10 @@ from .conversation import Conversation, Turn
 from .discovery import Discovery
 from .excerpts import spoken_samples
 from .family import Family
+from .recent_voices import MIN_VOICE_SECONDS
 
-LEAST_SECONDS, MOST_SECONDS = 0.7, 3.0
-"""Less speech is no use to a voice, and more than this of one turn adds little."""
+MOST_SECONDS = 3.0
+"""More than this of one turn adds little to a voice."""
 SURE_LOG_ODDS = 5.0
 
 
@@ -23,7 +24,7 @@ def with_speaker_print(
     if not engine.speaker_model or not (parts := engine.speech_parts([evidence])):
         return evidence
     whole = pool(parts)
-    if whole.speaker_seconds or whole.seconds < LEAST_SECONDS:
+    if whole.speaker_seconds or whole.seconds < MIN_VOICE_SECONDS:
         return evidence
     if discovery.is_known_by_ear(family, whole, log_odds=SURE_LOG_ODDS):
         return evidence

@@ -1,14 +1,14 @@
 """The voices of the last few minutes, which are the context of the next turn."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from ..classify.calibration import CLEAR_PROBABILITY
-from ..classify.evidence import Part, pool
+from ..classify.evidence import Part, faded, pool
 from ..classify.verdict import CHILD, CLASSES
 from .changes import Anchor
 from .linking import link_log_odds
@@ -20,7 +20,7 @@ MAX_VOICES = 24
 MAX_VOICE_SECONDS = 20.0
 """What a voice said earlier weighs no more than this, so that it follows a change of mood."""
 MIN_VOICE_SECONDS = 0.7
-"""Less speech makes too poor a print to start a voice."""
+"""Less speech makes too poor a print to start or change a voice."""
 LIKELY, SURE, SETTLED = 0.75, 0.95, 0.98
 """The chances at which a part joins a voice, a voice takes a name, and the speaker model rests.
 Like the other bars here, they were chosen on conversations of dev speakers."""
@@ -140,7 +140,7 @@ class RecentVoices:
             ):
                 return likely.number if likely else None
             number = own[-1].number if own else next(self._numbers)
-            part = pool([*(_faded(voice.part) for voice in own), part])
+            part = pool([*(faded(v.part, most_seconds=MAX_VOICE_SECONDS) for v in own), part])
             chances = voices.chances(part) if own else judgement.chances
             members = chances[len(CLASSES) :]
             voice = RecentVoice(
@@ -178,8 +178,3 @@ def _is_settled(part: Part, chances: np.ndarray) -> bool:
     is_clear = members.max(initial=0) > SETTLED or members.sum() < 1 - SETTLED
     is_checked = part.speaker_seconds >= CHECKED_SHARE * part.seconds
     return is_checked and (is_clear or part.speaker_seconds >= ENOUGH_SPEAKER_SECONDS)
-
-
-def _faded(part: Part) -> Part:
-    kept = min(1, MAX_VOICE_SECONDS / part.seconds)
-    return replace(part, seconds=kept * part.seconds, speaker_seconds=kept * part.speaker_seconds)

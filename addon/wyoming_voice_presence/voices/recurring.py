@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..classify.calibration import FULL_SECONDS, softmax
-from ..classify.evidence import Part, pool
+from ..classify.evidence import Part, faded, pool
 from ..classify.verdict import MALE
 from .family import Family, VoiceKind
 from .linking import link_log_odds
@@ -130,8 +130,7 @@ class RecurringVoice:
     @property
     def sample(self) -> Sample:
         """Return its prints, as they are stored when it is labelled."""
-        part, sound = self.part, self.sound.astype(np.float32)
-        return Sample(part.voice_print, part.pitch_counts, sound, part.seconds, part.speaker_print)
+        return Sample.of(self.part, self.sound)
 
     def log_odds_of_being(self, family: Family, others: Sequence["RecurringVoice"]) -> np.ndarray:
         """Return the log odds that this is each of the others, against somebody new."""
@@ -220,10 +219,6 @@ class VoiceBook:
 
 
 def _capped(part: Part) -> Part:
-    share = min(1.0, MAX_VOICE_SECONDS / part.seconds)
-    return replace(
-        part,
-        seconds=share * part.seconds,
-        speaker_seconds=share * part.speaker_seconds,
-        pitch_counts=np.float32(share) * part.pitch_counts,
-    )
+    """Fade a part's pitch too, since a voice may gather it for weeks."""
+    kept = faded(part, most_seconds=MAX_VOICE_SECONDS)
+    return replace(kept, pitch_counts=np.float32(kept.seconds / part.seconds) * part.pitch_counts)

@@ -8,7 +8,7 @@ import numpy as np
 from ..audio import Samples
 from ..classify.calibration import FULL_SECONDS
 from ..classify.engines import Engine
-from ..classify.evidence import Evidence, pool
+from ..classify.evidence import Evidence, Part, pool
 from ..classify.pitch_votes import BINS_HZ, pitch_density
 from ..classify.prints import no_print, unit
 from ..speech.frames import Floats
@@ -26,6 +26,12 @@ class Sample:
     """How the clip sounds to the engine, whatever class the household gave the member."""
     speech_seconds: float
     speaker_print: Floats = field(default_factory=no_print)
+
+    @classmethod
+    def of(cls, part: Part, sound: np.ndarray) -> "Sample":
+        """Return the prints of pooled speech, with the chance of each class by its sound."""
+        chances = sound.astype(np.float32)
+        return cls(part.voice_print, part.pitch_counts, chances, part.seconds, part.speaker_print)
 
 
 def make_sample(engine: Engine, audio: Samples) -> Sample:

@@ -4,9 +4,9 @@ from functools import partial
 
 from homeassistant.components.assist_pipeline import DOMAIN as ASSIST_PIPELINE
 from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.start import async_at_started
+from homeassistant.helpers.llm import async_register_api
 from homeassistant.helpers.translation import async_load_integrations
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_setup_component
@@ -15,12 +15,14 @@ from .assist.briefing import async_keep_briefings_fresh
 from .assist.cloud import async_remove_cloud_duplicates
 from .assist.command import async_track_satellites
 from .assist.pipelines import async_follow_wrappers, async_stop_using_wrappers
-from .blueprint_files import async_install_blueprints
-from .const import DOMAIN
+from .blueprint_files import async_keep_blueprints_installed
+from .const import DOMAIN, NAME
 from .coordinator import VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import async_update_devices
 from .frontend import async_setup_card
 from .issues import ProblemWatcher, async_clear_issues
+from .llm import SpeakerApi
+from .member_choices import async_offer_members
 from .rooms.store import HomeStore
 from .rooms.upgrade import async_keep_derived_motion
 from .services import async_setup_services
@@ -42,6 +44,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions."""
     async_setup_services(hass)
     async_setup_card(hass)
+    async_register_api(hass, SpeakerApi(hass=hass, id=DOMAIN, name=NAME))
     return True
 
 
@@ -57,12 +60,17 @@ async def async_setup_entry(hass: HomeAssistant, entry: VoicePresenceConfigEntry
     async_follow_wrappers(hass, entry)
     async_remove_cloud_duplicates(hass, entry)
     async_keep_briefings_fresh(home)
-    entry.async_on_unload(async_at_started(hass, async_install_blueprints))
+    async_keep_blueprints_installed(hass, entry)
 
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 
-    async_update_devices(home)
-    coordinator.async_on_set_up_change(partial(async_update_devices, home))
+    @callback
+    def follow_set_up() -> None:
+        async_update_devices(home)
+        entry.async_create_task(hass, async_offer_members(hass))
+
+    follow_set_up()
+    coordinator.async_on_set_up_change(follow_set_up)
     ProblemWatcher(coordinator).async_start()
     home.async_connect()
     return True

@@ -26,21 +26,33 @@ spoken_by:
           filter:
             integration: voice_presence
             model: Member
-    name:
-      selector:
-        text:
-          multiple: true
     person:
       selector:
         entity:
           multiple: true
           filter:
             domain: person
-    enrolled_only:
+    enrolled_only: &enrolled_only
       required: true
       default: false
       selector:
         boolean:
+
+spoken_by_adult: &spoken_by
+  fields:
+    enrolled_only: *enrolled_only
+
+spoken_by_child: *spoken_by
+spoken_by_man: *spoken_by
+spoken_by_woman: *spoken_by
+
+spoken_by_member:
+  target:
+    entity:
+      - domain: person
+      - domain: sensor
+        device_class: voice_presence__room
+  fields: {}
 
 is_child_present:
   target:

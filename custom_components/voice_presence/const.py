@@ -31,6 +31,7 @@ CONF_USE_IN_ASSIST: Final = "use_in_assist"
 
 CONF_MEMBER: Final = "member"
 CONF_PERSON: Final = "person"
+CONF_ROOM: Final = "room"
 CONF_SPEAKER: Final = "speaker"
 
 KEY_ADULT_PRESENT: Final = "adult_present"
@@ -39,6 +40,9 @@ KEY_MEMBER_ROOM: Final = "room"
 KEY_OCCUPANCY: Final = "occupancy"
 KEY_ONLY_CHILDREN_HEARD: Final = "only_children_heard"
 KEY_SPEECH: Final = "speech"
+
+# Each kind of speaker has a trigger and a condition of its own, so that the editor's row says it.
+SPEAKER_NAMES: Final = {"adult": "adult", "child": "child", "male": "man", "female": "woman"}
 
 
 class Listen(StrEnum):

@@ -35,6 +35,16 @@ class GetSpeakersTool(llm.Tool):
         return llm.ToolResult(data=data)
 
 
+class SpeakerApi(llm.API):
+    """For an agent that may not control the home. It is told who speaks, and gets no tools."""
+
+    async def async_get_api_instance(self, llm_context: llm.LLMContext) -> llm.APIInstance:
+        """Return the briefing, if the integration is running."""
+        is_loaded = self.hass.config_entries.async_loaded_entries(DOMAIN)
+        prompt = briefing(loaded_home(self.hass), llm_context.assistant) if is_loaded else ""
+        return llm.APIInstance(self, prompt, llm_context, [])
+
+
 @callback
 def async_get_tools(
     hass: HomeAssistant, llm_context: llm.LLMContext, api_id: str

@@ -17,7 +17,7 @@ from .addon.messages import SPEAKER_CLASSES, Verdict
 from .const import KEY_MEMBER_ROOM
 from .coordinator import Explanation, MemberData, VoicePresenceConfigEntry, VoicePresenceCoordinator
 from .devices import member_device
-from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities
+from .entity import RoomEntity, VoicePresenceEntity, async_add_room_entities, own_device_class
 from .explanation import ExplainedEntity
 from .rooms.room import AreaRoom
 from .throttle import RowBudget
@@ -62,7 +62,9 @@ VERDICT_SENSORS = (
         value_fn=lambda verdict: verdict.pitch_hz and round(verdict.pitch_hz),
     ),
 )
-MEMBER_ROOM = SensorEntityDescription(key=KEY_MEMBER_ROOM)
+MEMBER_ROOM = SensorEntityDescription(
+    key=KEY_MEMBER_ROOM, device_class=own_device_class(KEY_MEMBER_ROOM)
+)
 
 
 async def async_setup_entry(

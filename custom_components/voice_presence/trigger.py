@@ -1,11 +1,13 @@
 """Triggers for the automation editor."""
 
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timedelta
-from typing import ClassVar, Final
+from typing import Any, ClassVar, Final
 
 import probatio
-from homeassistant.const import CONF_OPTIONS, STATE_OFF, STATE_ON, Platform
+from homeassistant.const import ATTR_AREA_ID, CONF_OPTIONS, STATE_OFF, STATE_ON, Platform
 from homeassistant.core import (
     CALLBACK_TYPE,
     Event,
@@ -15,9 +17,9 @@ from homeassistant.core import (
     callback,
 )
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.automation import DomainSpec
 from homeassistant.helpers.event import async_call_later, async_track_state_change_event
-from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 from homeassistant.helpers.trigger import (
     ENTITY_STATE_TRIGGER_SCHEMA,
     ENTITY_STATE_TRIGGER_SCHEMA_WITH_BEHAVIOR,
@@ -32,66 +34,121 @@ from homeassistant.helpers.typing import ConfigType
 from homeassistant.util import dt as dt_util
 
 from .addon.messages import ADULT, SPEAKER_CLASSES, is_speaker
-from .assist.sentence import SentenceTrigger
 from .const import (
+    CONF_ROOM,
     CONF_SPEAKER,
     KEY_ADULT_PRESENT,
     KEY_CHILD_PRESENT,
     KEY_ONLY_CHILDREN_HEARD,
     KEY_SPEECH,
+    SPEAKER_NAMES,
 )
+from .sentence import SentenceTrigger
 from .targets import (
     MEMBER_OPTIONS,
     chosen_members,
     entities_with_key,
     is_member,
+    targeted_entities,
+    targeted_members,
     with_fitting_entities,
     with_member_devices,
+    with_only_members,
 )
 
 CONF_INCLUDE_CURRENT: Final = "include_current"
 CONF_INCLUDE_BACKGROUND: Final = "include_background"
 
 
-class SpeechHeardTrigger(StatelessEntityTriggerBase):
-    """Someone spoke in a room."""
+def _speech_schema(options: dict[Any, Any]) -> probatio.Schema:
+    options = {**options, probatio.Optional(CONF_INCLUDE_BACKGROUND): cv.boolean}
+    return ENTITY_STATE_TRIGGER_SCHEMA.extend(
+        {probatio.Required(CONF_OPTIONS, default={}): options}
+    )
+
+
+class SpeechTrigger(StatelessEntityTriggerBase):
+    """Somebody spoke. The editor's row shows only a trigger's name and its target."""
 
     _domain_specs = {Platform.EVENT: DomainSpec()}  # noqa: RUF012
-    _schema = ENTITY_STATE_TRIGGER_SCHEMA.extend(
+
+    @abstractmethod
+    def _is_wanted(self, heard: Mapping[str, Any]) -> bool:
+        """Return whether a Speech event's attributes are of the speaker to wait for."""
+
+    def is_valid_state(
+        self, state: State, report_not_triggered: NotTriggeredReasonReporter
+    ) -> bool:
+        """Return whether the utterance counts, and is the wanted speaker's."""
+        counts = state.attributes["accepted"] or self._options.get(CONF_INCLUDE_BACKGROUND)
+        return bool(counts) and self._is_wanted(state.attributes)
+
+
+class SpeechHeardTrigger(SpeechTrigger):
+    """Somebody who meets every option spoke in the target's rooms."""
+
+    _speakers: ClassVar[Sequence[str]] = ()
+    _schema = _speech_schema(
         {
-            probatio.Required(CONF_OPTIONS, default={}): {
-                probatio.Optional(CONF_SPEAKER): probatio.All(
-                    cv.ensure_list, [probatio.In((ADULT, *SPEAKER_CLASSES))]
-                ),
-                **MEMBER_OPTIONS,
-                probatio.Optional(CONF_INCLUDE_BACKGROUND): cv.boolean,
-            }
+            probatio.Optional(CONF_SPEAKER): probatio.All(
+                cv.ensure_list, [probatio.In((ADULT, *SPEAKER_CLASSES))]
+            ),
+            **MEMBER_OPTIONS,
         }
     )
 
     @classmethod
     async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
         """Validate the target and the options."""
-        config = await super().async_validate_config(hass, config)
-        return with_member_devices(hass, with_fitting_entities(hass, config, KEY_SPEECH))
+        config = with_fitting_entities(
+            hass, await super().async_validate_config(hass, config), KEY_SPEECH
+        )
+        return with_member_devices(hass, config, chosen_members(config[CONF_OPTIONS]))
 
     def entity_filter(self, entities: set[str]) -> set[str]:
         """Keep the Speech events."""
         return entities_with_key(self._hass, entities, KEY_SPEECH)
 
-    def is_valid_state(
-        self, state: State, report_not_triggered: NotTriggeredReasonReporter
-    ) -> bool:
-        """Return whether the utterance meets every option that is set."""
-        heard = state.attributes
-        speakers, members = self._options.get(CONF_SPEAKER), chosen_members(self._options)
-        if not (heard["accepted"] or self._options.get(CONF_INCLUDE_BACKGROUND)):
-            return False
+    def _is_wanted(self, heard: Mapping[str, Any]) -> bool:
+        members = chosen_members(self._options)
         if members and not is_member(self._hass, heard["member"], members):
             return False
+        speakers = self._options.get(CONF_SPEAKER, self._speakers)
         return not speakers or any(
             is_speaker(speaker, heard["speaker_class"], heard["age_group"]) for speaker in speakers
         )
+
+
+def _speaker_trigger(speaker: str) -> type[Trigger]:
+    class SpeakerTrigger(SpeechHeardTrigger):
+        _speakers = (speaker,)
+        _schema = _speech_schema({})
+
+    return SpeakerTrigger
+
+
+class MemberSpokeTrigger(SpeechTrigger):
+    """One of the target's members spoke, in any room or in some."""
+
+    _schema = _speech_schema({probatio.Optional(CONF_ROOM): probatio.All(cv.ensure_list, [str])})
+
+    @classmethod
+    async def async_validate_config(cls, hass: HomeAssistant, config: ConfigType) -> ConfigType:
+        """Validate the target and the options."""
+        return with_only_members(hass, await super().async_validate_config(hass, config))
+
+    def entity_filter(self, entities: set[str]) -> set[str]:
+        """Return the Speech events of the chosen rooms, since the target says who and not where."""
+        if rooms := self._options.get(CONF_ROOM):
+            entities = targeted_entities(self._hass, {ATTR_AREA_ID: rooms})
+        else:
+            entities = {
+                each for each in er.async_get(self._hass).entities if each.startswith("event.")
+            }
+        return entities_with_key(self._hass, entities, KEY_SPEECH)
+
+    def _is_wanted(self, heard: Mapping[str, Any]) -> bool:
+        return is_member(self._hass, heard["member"], targeted_members(self._hass, self._target))
 
 
 class PresenceTrigger(EntityTargetStateTriggerBase):
@@ -135,8 +192,7 @@ class PresenceTrigger(EntityTargetStateTriggerBase):
 
     def _matching_states(self) -> list[State]:
         """Return the sensors for which to fire because of how they are now."""
-        found = async_extract_referenced_entity_ids(self._hass, TargetSelection(self._target))
-        entity_ids = sorted(self.entity_filter(found.referenced | found.indirectly_referenced))
+        entity_ids = sorted(self.entity_filter(targeted_entities(self._hass, self._target)))
         states = filter(None, map(self._hass.states.get, entity_ids))
         matching = [state for state in states if state.state in self._to_states]
         match self._options.get("behavior"):
@@ -182,6 +238,8 @@ def _presence_trigger(key: str, to_state: str) -> type[Trigger]:
 TRIGGERS: dict[str, type[Trigger]] = {
     "sentence": SentenceTrigger,
     "speech_heard": SpeechHeardTrigger,
+    **{f"{name}_spoke": _speaker_trigger(speaker) for speaker, name in SPEAKER_NAMES.items()},
+    "member_spoke": MemberSpokeTrigger,
     "child_detected": _presence_trigger(KEY_CHILD_PRESENT, STATE_ON),
     "child_cleared": _presence_trigger(KEY_CHILD_PRESENT, STATE_OFF),
     "adult_detected": _presence_trigger(KEY_ADULT_PRESENT, STATE_ON),

@@ -31,7 +31,7 @@ sentence:
     failure_reply: *reply
 
 speech_heard:
-  target:
+  target: &rooms
     entity:
       - domain: event
         device_class: voice_presence__speech
@@ -49,21 +49,42 @@ speech_heard:
           filter:
             integration: voice_presence
             model: Member
-    name:
-      selector:
-        text:
-          multiple: true
     person:
       selector:
         entity:
           multiple: true
           filter:
             domain: person
-    include_background:
+    include_background: &background
       required: true
       default: false
       selector:
         boolean:
+
+adult_spoke: &spoke
+  target: *rooms
+  fields:
+    include_background: *background
+
+child_spoke: *spoke
+man_spoke: *spoke
+woman_spoke: *spoke
+
+member_spoke:
+  target:
+    entity:
+      - domain: person
+      - domain: sensor
+        device_class: voice_presence__room
+  fields:
+    room:
+      selector:
+        area:
+          multiple: true
+          device:
+            integration: voice_presence
+            model: Room
+    include_background: *background
 
 child_detected:
   target:

@@ -15,12 +15,13 @@ class Agent(conversation.ConversationEntity):
     _attr_name = "Model"
     supported_languages = "*"
 
-    def __init__(self):
+    def __init__(self, api):
+        self._api = api
         self.prompts = []
         self.conversation_ids = set()
 
     async def _async_handle_message(self, user_input, chat_log):
-        await chat_log.async_provide_llm_data(user_input.as_llm_context("test"), llm.LLM_API_ASSIST)
+        await chat_log.async_provide_llm_data(user_input.as_llm_context("test"), self._api)
         self.prompts.append(chat_log.content[0].content)
         self.conversation_ids.add(chat_log.conversation_id)
         reply = conversation.AssistantContent(agent_id=self.entity_id, content="Yes.")
@@ -28,11 +29,11 @@ class Agent(conversation.ConversationEntity):
         return conversation.async_get_result_from_chat_log(user_input, chat_log)
 
 
-@pytest.fixture
-async def agent(home):
+@pytest.fixture(params=[llm.LLM_API_ASSIST, "voice_presence"])
+async def agent(home, request):
     assert await async_setup_component(home.hass, "llm", {})
     platform = MockEntityPlatform(home.hass, domain="conversation", platform_name="test")
-    await platform.async_add_entities([agent := Agent()])
+    await platform.async_add_entities([agent := Agent(request.param)])
     await home.use(conversation_engine=agent.entity_id)
     await home.enrol({"Ana": "person.ana", "Zoë": "person.zoe"}, Ana="female", Zoë="child")
     return agent

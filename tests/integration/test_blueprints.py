@@ -1,11 +1,14 @@
 """The blueprints are installed, kept up to date, and hold through failures and restarts."""
 
+import json
 import shutil
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from homeassistant.components import automation
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.util.yaml import load_yaml_dict
 from pytest_homeassistant_custom_component.common import async_mock_service
 
 from custom_components.voice_presence import blueprint_files
@@ -33,14 +36,14 @@ async def test_blueprints_are_updated_unless_the_user_changed_or_deleted_them(
 ):
     installed = sorted(folder(home).iterdir())
     assert [path.name for path in installed] == sorted(
-        p.name for p in blueprint_files.SHIPPED.iterdir()
+        p.name for p in blueprint_files.SHIPPED.glob("*.yaml")
     )
     changed, deleted, *untouched = installed
     changed.write_text(mine := changed.read_text() + "# Mine\n")
     deleted.unlink()
 
     newer = shutil.copytree(blueprint_files.SHIPPED, tmp_path / "newer")
-    for path in newer.iterdir():
+    for path in newer.glob("*.yaml"):
         path.write_text(path.read_text() + "# Newer\n")
     monkeypatch.setattr(blueprint_files, "SHIPPED", newer)
     await home.restart()
@@ -58,8 +61,45 @@ async def test_a_blueprint_copied_from_0_1_0_is_updated_with_its_automations(fro
     await home.automate(config)
     with patch("homeassistant.config.load_yaml_config_file", return_value={"automation": config}):
         await home.set_up()
-    automation = home.hass.data["automation"].get_entity("automation.volume_cap")
-    assert automation.raw_config["triggers"][0]["options"] == {"include_current": True}
+    loaded = home.hass.data["automation"].get_entity("automation.volume_cap")
+    assert loaded.raw_config["triggers"][0]["options"] == {"include_current": True}
+
+
+def shown_texts(node, key=None):
+    if isinstance(node, dict):
+        return {text for key, value in node.items() for text in shown_texts(value, key)}
+    if isinstance(node, list):
+        return {text for item in node for text in shown_texts(item, key)}
+    shown = key in ("name", "description", "label", "default", "unit_of_measurement", "message")
+    return {node} if shown and isinstance(node, str) and len(node) > 1 else set()
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "it", "nl"])
+def test_a_language_has_every_text_of_the_blueprints(language):
+    blueprints = [load_yaml_dict(path) for path in blueprint_files.SHIPPED.glob("*.yaml")]
+    english = shown_texts([[each["blueprint"], each.get("variables")] for each in blueprints])
+    table = json.loads((blueprint_files.SHIPPED / f"languages/{language}.json").read_bytes())
+    assert table.keys() == english
+
+
+async def test_blueprints_and_their_replies_follow_the_language(home):
+    config = using("adults_only", sentences=["open the garage"], allowed_actions=[])
+    await home.automate(config)
+    assert await home.kitchen.command(spell("child")) == "Sorry, an adult has to ask for that."
+    with patch("homeassistant.config.load_yaml_config_file", return_value={"automation": config}):
+        await home.hass.config.async_update(language="de-CH")
+        await home.hass.async_block_till_done()
+    assert "name: Sätze" in (folder(home) / "adults_only.yaml").read_text("utf-8")
+    assert "ein Erwachsener" in await home.kitchen.command(spell("child"))
+
+
+async def test_a_members_page_lists_their_music(home):
+    await home.enrol(Ana="female", Ben="male")
+    ana, ben = (home.device_id(f"sensor.{name}_room") for name in ("ana", "ben"))
+    music = {"media_content_id": "jazz", "media_content_type": "music"}
+    await home.automate(using("play_my_music", favourites=[{"member": ana, "music": music}]))
+    assert automation.automations_with_device(home.hass, ana) == ["automation.play_my_music"]
+    assert automation.automations_with_device(home.hass, ben) == []
 
 
 async def test_a_folder_that_cannot_be_written_costs_only_the_blueprints(frozen_house, caplog):

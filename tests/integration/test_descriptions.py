@@ -50,7 +50,7 @@ def test_each_building_block_is_described(kind, names):
 async def test_home_assistant_accepts_the_descriptions(home):
     for helper, names in ((trigger, TRIGGERS), (condition, CONDITIONS)):
         descriptions = await helper.async_get_all_descriptions(home.hass)
-        assert all(descriptions[f"{DOMAIN}.{name}"]["fields"] for name in names)
+        assert all(any(descriptions[f"{DOMAIN}.{name}"].values()) for name in names)
     actions = (await service.async_get_all_descriptions(home.hass))[DOMAIN]
     assert "media" in actions["enroll"]["fields"]
 
@@ -94,13 +94,15 @@ def test_errors_of_forms_have_no_markdown():
 
 
 @pytest.mark.parametrize("kind", ["triggers", "conditions"])
-async def test_the_editor_finds_one_entity_in_a_room_for_each_target(home, kind):
+async def test_the_editor_finds_one_entity_of_a_room_or_member_for_each_target(home, kind):
     """The editor's rows count by state alone, so a filter by integration would count none."""
-    states = [state for state in home.hass.states.async_all() if "kitchen" in state.entity_id]
+    await home.enrol(Ana="female")
+    home.hass.states.async_set("person.ana", "home")
+    states = [s for s in home.hass.states.async_all() if re.search("kitchen|ana", s.entity_id)]
     for description in load_yaml_dict(FOLDER / f"{kind}.yaml").values():
         for wanted in description.get("target", {}).get("entity", ()):
             found = [
                 {"domain": s.domain, "device_class": s.attributes.get("device_class")}
                 for s in states
             ]
-            assert found.count(wanted) == 1
+            assert found.count({"device_class": None} | wanted) == 1

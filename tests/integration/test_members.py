@@ -3,6 +3,8 @@
 import probatio
 import pytest
 from homeassistant.components import automation
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers import label_registry as lr
 from homeassistant.helpers import trigger
 from pytest_homeassistant_custom_component.common import async_capture_events
 
@@ -83,13 +85,78 @@ async def test_a_members_page_lists_their_automations(home):
     ana = home.device_id("sensor.ana_room")
     await home.automate(
         {"alias": "by device", **guarded(spoken_by(member=ana))},
-        {"alias": "by name", **on("speech_heard", name="ana")},
+        {"alias": "by name", **on("speech_heard", member="ana")},
         {"alias": "by person", **on("speech_heard", person="person.ana")},
         {"alias": "of Ben", **on("speech_heard", member="Ben")},
     )
     assert sorted(automation.automations_with_device(home.hass, ana)) == [
         f"automation.by_{way}" for way in ("device", "name", "person")
     ]
+
+
+@pytest.mark.parametrize("way", ["device", "sensor", "person", "label"])
+async def test_a_member_as_the_target_holds_for_nobody_else_even_once_forgotten(home, way):
+    await home.enrol({"Ana": "person.ana"}, Ana="female", Ben="male")
+    label = lr.async_get(home.hass).async_create("Parents").label_id
+    er.async_get(home.hass).async_update_entity("sensor.ana_room", labels={label})
+    target = {
+        "device": {"device_id": home.device_id("sensor.ana_room")},
+        "sensor": {"entity_id": "sensor.ana_room"},
+        "person": {"entity_id": "person.ana"},
+        "label": {"label_id": label},
+    }[way]
+    spoke = [on("member_spoke", **each) for each in ({}, {"room": "kitchen"}, {"room": "attic"})]
+    for each in spoke:
+        each["triggers"]["target"] = target
+    condition = {"condition": "voice_presence.spoken_by_member", "target": target}
+    await home.automate(guarded(condition), *spoke)
+    fired = async_capture_events(home.hass, "fired")
+    voices = ("female:Ana", "male:Ben", "female")
+    assert [await is_obeyed(home, voice) for voice in voices] == [True, False, False]
+    await home.hass.async_block_till_done()
+    assert (len(fired), home.issues) == (2, {})
+
+    await home.addon.push("members", members=home.addon.members[1:])
+    await home.flush()
+    assert [await is_obeyed(home, voice) for voice in voices[1:]] == [False, False]
+    await home.hass.async_block_till_done()
+    assert len(fired) == 2
+    assert ("automation_without_member" in home.issues) is (way != "label")
+
+
+@pytest.mark.parametrize(
+    ("name", "voices"),
+    [("adult", {"male", "female"}), ("child", {"child"}), ("man", {"male"}), ("woman", {"female"})],
+)
+async def test_each_kind_of_speaker_has_a_trigger_and_a_condition(home, name, voices):
+    condition = {"condition": f"voice_presence.spoken_by_{name}"}
+    await home.automate(guarded(condition), on(f"{name}_spoke"))
+    fired = async_capture_events(home.hass, "fired")
+    assert {each for each in ("male", "female", "child") if await is_obeyed(home, each)} == voices
+    await home.hass.async_block_till_done()
+    assert len(fired) == len(voices)
+
+
+async def test_the_editor_is_offered_the_members_and_takes_any_name(home, hass_ws_client):
+    client = await hass_ws_client(home.hass)
+    for name in ("Ana", "Anna"):
+        await home.enrol(**{name: "female"})
+        for kind, key in (("trigger", "speech_heard"), ("condition", "spoken_by")):
+            await client.send_json_auto_id({"type": f"{kind}_platforms/subscribe"})
+            assert (await client.receive_json())["success"]
+            described = (await client.receive_json())["event"][f"voice_presence.{key}"]
+            select = described["fields"]["member"]["selector"]["select"]
+            assert select["custom_value"]
+            assert select["options"] == [
+                {"value": home.device_id("sensor.ana_room"), "label": name}
+            ]
+
+
+async def test_a_room_is_refused_as_a_member(home):
+    for target in ({"entity_id": OCCUPANCY}, {"device_id": home.device_id(OCCUPANCY)}):
+        config = {"platform": "voice_presence.member_spoke", "target": target}
+        with pytest.raises(probatio.Invalid, match="member"):
+            await trigger.async_validate_trigger_config(home.hass, [config])
 
 
 async def test_any_sensor_of_a_room_stands_for_the_room(home):

@@ -161,6 +161,21 @@ async def test_a_family_adds_the_card_and_uses_it(house, page):
     assert errors == []
 
 
+async def test_a_voice_is_dismissed_as_the_television(house, page):
+    await show(house, [{"type": "custom:voice-presence-card"}])
+    await page.goto("/my-home/0")
+    kitchen = room(page, "Kitchen")
+    for rank in range(4):
+        await house.satellites["kitchen"].command(clip("guest", rank))
+    await expect(kitchen.get_by_role("listitem")).to_contain_text("Frau")
+    await kitchen.get_by_role("button", name="Wer war das?").click()
+    await page.get_by_role("button", name="Fernseher oder Radio").click()
+    await expect(page.get_by_text("Gespeichert.").first).to_be_visible()
+    await expect(kitchen.get_by_role("listitem")).to_have_count(0)
+    [heard] = (await house.hass.response("voice_presence.list_voices"))["voices"]
+    assert heard["kind"] == "media"
+
+
 async def test_thirty_rooms(house, page):
     """Every room is shown, and a change in one leaves the others' elements alone."""
     hass = house.hass

@@ -25,14 +25,14 @@ async def test_a_blueprint_comes_with_the_integration(house, page, look):
     await look("german-integration")
 
     await page.goto("/config/blueprint/dashboard")
-    await page.get_by_text("Lights that stay on").click()
+    await page.get_by_text("Licht, das an bleibt").click()
     await press(page, "Entität auswählen")
     await choose(page, "Living Room")
     await press(page, "Ziel hinzufügen")
     await choose(page, "Reading lamp")
     await look("german-blueprint")
     await press(page, "Speichern")
-    await hass.until_state("automation.lights_that_stay_on_while_people_talk", "on")
+    await hass.until_state("automation.licht_das_an_bleibt_solange_gesprochen_wird", "on")
 
     assert (await hass.states())["light.reading_lamp"] != "on"
     await house.satellites["living_room"].command(clip("woman"))

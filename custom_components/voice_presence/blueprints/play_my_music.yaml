@@ -87,6 +87,7 @@ triggers:
       command: !input sentences
       reply: !input reply
       failure_reply: !input failure_reply
+      favourites: !input favourites
 
 variables:
   favourites: !input favourites

@@ -8,7 +8,7 @@ from typing import Any, Final, cast
 
 import probatio
 from homeassistant.components.conversation import trigger as conversation
-from homeassistant.const import CONF_COMMAND, CONF_OPTIONS, CONF_PLATFORM
+from homeassistant.const import CONF_COMMAND, CONF_OPTIONS, CONF_PLATFORM, CONF_TARGET
 from homeassistant.core import CALLBACK_TYPE, Context, HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import ScriptRunResult
@@ -21,7 +21,11 @@ from homeassistant.helpers.trigger import (
 )
 from homeassistant.helpers.typing import ConfigType
 
+from .const import CONF_MEMBER
+from .targets import with_member_devices
+
 CONF_FAILURE_REPLY: Final = "failure_reply"
+CONF_FAVOURITES: Final = "favourites"
 CONF_REPLY: Final = "reply"
 # Long enough for a device to refuse, and short enough to wait for.
 REPLY_SECONDS: Final = 3
@@ -35,7 +39,10 @@ SCHEMA = probatio.Schema(
             probatio.Required(CONF_COMMAND): object,
             probatio.Required(CONF_REPLY): cv.string,
             probatio.Required(CONF_FAILURE_REPLY): cv.string,
-        }
+            # From the blueprint "Play my music", so that its members' pages list the automation.
+            probatio.Optional(CONF_FAVOURITES, default=[]): [dict],
+        },
+        probatio.Optional(CONF_TARGET): cv.TARGET_FIELDS,
     }
 )
 
@@ -49,7 +56,8 @@ class SentenceTrigger(Trigger):
         options = SCHEMA(config)[CONF_OPTIONS]
         core = {CONF_PLATFORM: "conversation", CONF_COMMAND: options[CONF_COMMAND]}
         options[CONF_COMMAND] = conversation.TRIGGER_SCHEMA(core)[CONF_COMMAND]
-        return {CONF_OPTIONS: options}
+        members = [str(favourite.get(CONF_MEMBER)) for favourite in options[CONF_FAVOURITES]]
+        return with_member_devices(hass, {CONF_OPTIONS: options}, members)
 
     def __init__(self, hass: HomeAssistant, config: TriggerConfig) -> None:
         super().__init__(hass, config)

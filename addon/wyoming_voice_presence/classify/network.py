@@ -22,7 +22,16 @@ def open_session(path: Path, *, optimised: bool = True) -> Any:
     options.log_severity_level = 4  # Errors are raised, and need not be printed too.
     if not optimised:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    slow = ["SkipLayerNormFusion"]  # Its one operator takes six times as long as the two.
+    return onnxruntime.InferenceSession(
+        path, options, ["CPUExecutionProvider"], disabled_optimizers=slow
+    )
+
+
+def steps_of(frames: np.ndarray) -> np.ndarray:
+    """Return a value for each of the network's steps, from those for frames on the last axis."""
+    whole = frames.shape[-1] - frames.shape[-1] % FRAME_MULTIPLE
+    return np.ascontiguousarray(frames[..., FRAME_MULTIPLE // 2 : whole : FRAME_MULTIPLE])
 
 
 class Network:
@@ -39,9 +48,11 @@ class Network:
         `spans` has shape (spans, frames), with ones where each lies in the spectrogram. The
         encoder runs once, and only the pooling and the heads run for each span.
         """
-        frames = len(power) - len(power) % FRAME_MULTIPLE
-        steps = spans[:, FRAME_MULTIPLE // 2 : frames : FRAME_MULTIPLE]
-        inputs = {"log_mel": log_mel(power[:frames])[None], "spans": np.ascontiguousarray(steps)}
+        steps = steps_of(spans)
+        inputs = {
+            "log_mel": log_mel(power[: steps.shape[1] * FRAME_MULTIPLE])[None],
+            "spans": steps,
+        }
         logits, voice_prints = self._session.run(None, inputs)
         if self._whitening is not None:
             voice_prints = unit((voice_prints - self._whitening[0]) @ self._whitening[1:])

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from ..classify.engines import DEFAULT_ENGINE, ENGINES, NETWORK_FILE
+from ..classify.engines import DEFAULT_ENGINE, ENGINES, NETWORK_FILE, SHIPPED_WEIGHTS, load_engine
 from ..errors import VoicePresenceError
 from .evaluate import add_manifests
 
@@ -24,8 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     ):
         text = f"{meaning} (default: %(default)s)"
         parser.add_argument(name, type=_count, default=default, metavar="N", help=text)
-    parser.add_argument(
+    network = parser.add_mutually_exclusive_group()
+    network.add_argument(
+        "--fine-tune", action="store_true", help="start from the shipped network, or --weights"
+    )
+    network.add_argument(
         "--calibrate-only", action="store_true", help="keep the network that is in the folder"
+    )
+    parser.add_argument(
+        "--weights", type=Path, metavar="DIR", help="the weights folder to fine-tune"
     )
 
 
@@ -42,12 +49,18 @@ def run(args: Namespace) -> int:
 
     if args.calibrate_only and not (args.output / NETWORK_FILE).exists():
         raise VoicePresenceError(f"{args.output} has no {NETWORK_FILE} to calibrate")
+    start = args.weights or (SHIPPED_WEIGHTS if args.fine_tune else None)
+    if start and (args.engine == "two_step" or args.calibrate_only):
+        raise VoicePresenceError("only training the fused engine can start from earlier weights")
+    if start:
+        load_engine(weights=start)  # A wrong folder is refused before the long reading.
     corpus = read_corpus(args.manifests, for_fitting=True)
     args.output.mkdir(parents=True, exist_ok=True)
     if args.engine == "two_step":
         fit_two_step(corpus, args.output, count=args.examples)
     else:
         steps = 0 if args.calibrate_only else args.steps
-        fit_fused(corpus, args.output, count=args.examples, steps=steps, batch_size=args.batch_size)
+        sizes = {"count": args.examples, "steps": steps, "batch_size": args.batch_size}
+        fit_fused(corpus, args.output, start=start, **sizes)
     print(f"Done. Use it with: --engine {args.engine} --weights {args.output}")
     return 0

@@ -13,7 +13,7 @@ CEPSTRA = 11
 """C1 to C11. The two-step paper puts pitch in the place of C12."""
 DYNAMIC_RANGE_DECADES = 6.5
 
-_FREQUENCY_HZ = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE_HZ)
+FREQUENCY_HZ = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE_HZ)
 
 
 def _triangles(edges: np.ndarray, axis: np.ndarray) -> Floats:
@@ -28,7 +28,7 @@ def _network_filters() -> Floats:
     mels = np.linspace(0, 15 + np.log(SAMPLE_RATE_HZ / 2000) / step, MEL_BANDS + 2)
     edges_hz = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
     heights = 2 / (edges_hz[2:] - edges_hz[:-2])
-    filters: Floats = _triangles(edges_hz, _FREQUENCY_HZ) * heights.astype(np.float32)
+    filters: Floats = _triangles(edges_hz, FREQUENCY_HZ) * heights.astype(np.float32)
     return filters
 
 
@@ -36,7 +36,7 @@ def _cepstral_filters(low_hz: float = 100, high_hz: float = 7000) -> Floats:
     """Return triangles on the HTK mel scale, with their corners on whole bins."""
     edges_hz = np.geomspace(700 + low_hz, 700 + high_hz, CEPSTRAL_BANDS + 2) - 700
     edges = np.floor((WINDOW + 1) * edges_hz / SAMPLE_RATE_HZ)
-    return _triangles(edges, np.arange(len(_FREQUENCY_HZ)))
+    return _triangles(edges, np.arange(len(FREQUENCY_HZ)))
 
 
 def _cosine_transform() -> Floats:

@@ -8,6 +8,9 @@ from scipy import fft, signal
 from ..audio import SAMPLE_RATE_HZ, Samples
 from ..speech.frames import hann, windows
 
+OVERSAMPLING = 3
+"""Enough that reading between samples along straight lines keeps the highs."""
+
 
 def rms(samples: Samples) -> float:
     """Return the root mean square, never quite zero."""
@@ -22,22 +25,29 @@ def change_speed(samples: Samples, factor: float) -> Samples:
     return changed
 
 
-def shift_formants(samples: Samples, factor: float) -> Samples:
-    """Stretch the spectral envelope along frequency, and leave the pitch as it is."""
-    if factor == 1:
-        return samples
+def vary_speed(samples: Samples, factors: np.ndarray) -> Samples:
+    """Play at a speed of its own for each sample of the result."""
+    fine = change_speed(samples, 1 / OVERSAMPLING)
+    places = OVERSAMPLING * np.cumsum(factors)
+    return np.asarray(np.interp(places, np.arange(len(fine)), fine), np.float32)
+
+
+def shift_formants(samples: Samples, factors: np.ndarray | float) -> Samples:
+    """Stretch the spectral envelope along frequency, and leave the pitch as it is.
+
+    There is one factor for all, or one for each sample.
+    """
     size, hop = 512, 256
     window = np.sqrt(hann(size))
     spectra = fft.rfft(windows(np.pad(samples, (hop, size)), length=size, hop=hop) * window)
     bins = np.arange(spectra.shape[1], dtype=np.float32)
     power = np.square(np.abs(spectra))
-
-    def envelope(at: np.ndarray) -> np.ndarray:
-        # Wide enough, at about 140 Hz, to bridge a child's harmonics.
-        weights = np.exp(-np.minimum(np.square(bins[:, None] - at) / 40, 40))
-        return np.asarray(power @ (weights / weights.sum(axis=0)) + 1e-6 * power.mean() + 1e-20)
-
-    gain = np.sqrt(envelope(np.minimum(bins / factor, bins[-1])) / envelope(bins)).clip(max=10)
+    # Wide enough, at about 140 Hz, to bridge a child's harmonics.
+    weights = np.exp(-np.minimum(np.square(bins[:, None] - bins) / 40, 40))
+    envelope = power @ (weights / weights.sum(axis=0)) + 1e-6 * power.mean() + 1e-20
+    at_frames = np.take(factors, np.arange(len(power)) * hop, mode="clip")
+    sources = np.minimum(bins / at_frames[:, None], bins[-1]).round().astype(int)
+    gain = np.sqrt(np.take_along_axis(envelope, sources, axis=1) / envelope).clip(max=10)
     frames = fft.irfft(spectra * gain) * window
     return np.asarray((frames[1:, :hop] + frames[:-1, hop:]).ravel()[: len(samples)], np.float32)
 

@@ -5,18 +5,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ..speech.features import MEL_BANDS, log_mel, spectrogram
+from ..classify.network import steps_of
+from ..speech.features import FREQUENCY_HZ, MEL_BANDS, log_mel, spectrogram
 from ..speech.frames import HOP, Floats
-from .examples import Example, Examples
+from .examples import Examples
+from .takes import Take, draw_take
 
-FRAME_COUNTS = (48, 72, 100, 140, 200, 200, 260, 260, 320, 400)
-"""A batch has one of these lengths: from a single word to the longest part analysed."""
+FRAME_COUNTS = (32, 48, 72, 100, 140, 200, 200, 260, 260, 320, 400)
+"""A batch has one of these lengths: from a tightly cut word to the longest part analysed."""
+RIPPLE_DB = 4.0
 
 
 class Batch(NamedTuple):
-    """Spectrograms of shape (batch, frames, 80), with the fields of their examples."""
+    """Takes of one length, each with three spans: all of it, and outside and inside its own."""
 
     log_mels: np.ndarray
+    spans: np.ndarray
     targets: np.ndarray
     speakers: np.ndarray
 
@@ -37,25 +41,31 @@ class Batches:
         for _ in range(self._size):
             # A random tempo hides that raised voices talk faster, and that children read slowly.
             heard_frames = int(frames * rng.uniform(0.65, 1.3))
-            samples, target, speaker = self._draw(heard_frames * HOP, rng)
-            picture = log_mel(spectrogram(self._examples.in_a_home(samples, rng)))
-            stretched = picture[np.linspace(0, heard_frames - 1, frames).round().astype(int)]
-            rows.append((_masked(stretched, rng), target, speaker))
+            samples, span, answers = self._draw(heard_frames * HOP, rng)
+            heard = spectrogram(self._examples.in_a_home(samples, rng)) * _ripple(rng)
+            taken = np.linspace(0, heard_frames - 1, frames).round().astype(int)
+            inside = steps_of((span.start <= taken * HOP) & (taken * HOP < span.stop))
+            spans = np.array([inside | ~inside, ~inside, inside], np.float32)
+            _, targets, speakers = zip(*answers, strict=True)
+            rows.append((_masked(log_mel(heard)[taken], rng), spans, targets, speakers))
         return Batch(*map(np.array, zip(*rows, strict=True)))
 
-    def _draw(self, length: int, rng: Generator) -> Example:
+    def _draw(self, length: int, rng: Generator) -> Take:
         # In a noisy room the detector passes on more than the voice.
         margin = int(length * rng.uniform(0, 0.6)) if rng.random() < 0.15 else 0
         margin = min(margin, max(0, length - 40 * HOP))
         before = int(rng.integers(margin + 1))
-        kind = rng.random()
-        if kind < 0.13:
-            example = self._examples.no_voice(length - margin, rng)
-        elif kind < 0.21 and length - margin > 120 * HOP:
-            example = self._examples.two_voices(length - margin, rng)
-        else:
-            example = self._examples.one_voice(length - margin, rng, vary_pitch=True)
-        return example._replace(samples=np.pad(example.samples, (before, margin - before)))
+        samples, span, answers = draw_take(self._examples, length - margin, rng)
+        padded = np.pad(samples, (before, margin - before))
+        return Take(padded, range(before + span.start, before + span.stop), answers)
+
+
+def _ripple(rng: Generator) -> Floats:
+    """Return a gain for each frequency that hides the fine colour of a speaker's own microphone."""
+    gains_db = rng.normal(0, rng.uniform(0, RIPPLE_DB), rng.integers(4, 24))
+    mels = np.log(700 + FREQUENCY_HZ)
+    curve_db = np.interp(mels, np.linspace(mels[0], mels[-1], len(gains_db)), gains_db)
+    return np.asarray(10 ** (curve_db / 10), np.float32)
 
 
 def _masked(picture: Floats, rng: Generator) -> Floats:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ..audio.decode import read_audio
 from ..classify.engines import Engine
 from ..classify.verdict import CLASSES, AgeGroup, SpeakerClass, Verdict
 from ..voices.conversation import Conversation
@@ -18,7 +17,7 @@ from . import households, meetings
 from .cast import FAMILY, Cast, Shape
 from .conditions import CONDITIONS, AnalysedClip, Conditions
 from .conversations import loudest
-from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus, read_table
+from .manifest import Corpus, LabelledClip, corpora_with_children, read_corpus
 from .naming import Naming, Outcomes
 from .scoring import Estimate, likeliest, percent, recalls
 
@@ -93,20 +92,11 @@ class Evaluation:
         sets = {name: self.judged(name) for name in names if self.judged(name)}
         if "doubtful" in sets:
             sets["close, with doubtful speakers"] = sets.pop("doubtful") + self.judged("close")
-        rows = {name: _recall_row(judged) for name, judged in sets.items()}
+        rows = {name: recall_row(judged) for name, judged in sets.items()}
         return Table("Recall in percent, with 95% intervals over speakers", rows)
 
     def _ages(self) -> Table:
-        groups = defaultdict(list)
-        for clip, verdict in self.judged("room") + self.judged("teens"):
-            groups[_age_band(clip)].append(verdict)
-        rows: dict[str, Row] = {
-            band: {
-                **{str(age): percent([v.age_group is age for v in verdicts]) for age in AgeGroup},
-                "clips": len(verdicts),
-            }
-            for band, verdicts in sorted(groups.items())
-        }
+        rows = age_rows(self.judged("room") + self.judged("teens"))
         return Table("Age group given in the room condition, in percent", rows)
 
     def _noise(self) -> Table:
@@ -131,13 +121,10 @@ class Evaluation:
         return Table("Real commands", {"commands": row} if files else {})
 
     def _words(self) -> Table:
-        table = self._folder / "words.csv"
-        rows = [row for _, row in read_table(table)] if table.exists() else []
-        paths = (self._folder / row["path"] for row in rows if row["split"] == self._split)
         rng = np.random.default_rng(0)
         high = [clip for clip in self._family if clip.label != SpeakerClass.MALE]
         sets = {
-            "words.csv": map(read_audio, paths),
+            "words.csv": (clip.read() for clip in self._corpus.split(self._split).words),
             "0.3 to 0.6 s cut tightly from women and children": (
                 loudest(clip.read(), seconds=rng.uniform(0.3, 0.6)) for clip in high[::3]
             ),
@@ -215,7 +202,8 @@ def _column(figures: dict[str, float | None]) -> dict[str, Row]:
     return {name: {"percent": figure} for name, figure in figures.items()}
 
 
-def _recall_row(judged: Judged) -> Row:
+def recall_row(judged: Judged) -> Row:
+    """Return the recall of each class, and how far confidence can be trusted."""
     labels = [clip.label for clip, _ in judged]
     answers = [likeliest(verdict) for _, verdict in judged]
     scores = recalls(labels, answers, [clip.speaker for clip, _ in judged])
@@ -225,6 +213,20 @@ def _recall_row(judged: Judged) -> Row:
         "missed": percent([answer == SpeakerClass.NO_SPEECH for answer in answers]),
         "calibration error": _calibration_error(judged),
         "clips": len(judged),
+    }
+
+
+def age_rows(judged: Judged) -> dict[str, Row]:
+    """Return the share of each age group that each kind of speaker is given."""
+    groups = defaultdict(list)
+    for clip, verdict in judged:
+        groups[_age_band(clip)].append(verdict)
+    return {
+        band: {
+            **{str(age): percent([v.age_group is age for v in verdicts]) for age in AgeGroup},
+            "clips": len(verdicts),
+        }
+        for band, verdicts in sorted(groups.items())
     }
 
 

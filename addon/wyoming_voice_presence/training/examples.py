@@ -16,7 +16,7 @@ from numpy.random import Generator
 from tqdm import tqdm
 
 from ..audio import SAMPLE_RATE_HZ, Samples
-from ..classify.verdict import CHILD, FEMALE, MALE
+from ..classify.verdict import CHILD, CLASSES, FEMALE, MALE
 from ..speech.utterances import find_utterances
 from . import acoustics
 from .manifest import Corpus, LabelledClip, ManifestError, corpora_with_children
@@ -28,17 +28,20 @@ SIMULATED_ROOMS = 400
 PITCH_SHIFTED_SHARE = 0.4
 PITCH_SHIFTS = (0.85, 1.5)
 """How far pitch alone may move, as when somebody mutters or calls out."""
+SING_SONG = 0.25
+"""At most this much again, up and down with the syllables, as in speech to a small child."""
 
 
 class Recipe(NamedTuple):
     """One kind of example. A voice at each speed counts as a speaker of its own."""
 
     label: str
+    """Empty for the speakers of single words."""
     beside_children: bool
     """Whether the speakers come from a corpus that has children."""
     speeds: tuple[float, ...]
     heard_as: int | None
-    """The class to learn, or None where only the voice print can learn from it."""
+    """The class to learn, or None to learn only the voice, and that it is speech."""
     share: float
 
 
@@ -53,6 +56,7 @@ RECIPES = (
     Recipe("female", False, RAISED, CHILD, 18),
     Recipe("child", True, (0.82, 0.88, 0.94, 1.12), None, 6),
     Recipe("female", True, (0.88, 1.07), None, 3),
+    Recipe("", False, (0.9, 1, 1, 1.1, 1.22), None, 12),
 )
 MIXTURE_RECIPES = (
     *(recipe for recipe in RECIPES if recipe.heard_as in (MALE, FEMALE)),
@@ -83,6 +87,8 @@ class Examples:
     def __init__(self, corpus: Corpus, recipes: Sequence[Recipe] = RECIPES) -> None:
         self._recipes = recipes
         self._speech = speech = [clip for clip in corpus.speech if clip.scored]
+        if any(not recipe.label for recipe in recipes):
+            speech += corpus.words
         self._voices: dict[str, list[Samples]] = defaultdict(list)
         for clip in tqdm(speech, "Reading speech", unit="clip", disable=None):
             self._voices[clip.speaker].append(_without_silence(clip.read()))
@@ -118,36 +124,34 @@ class Examples:
         return others
 
     def one_voice(
-        self, length: int, rng: Generator, heard_as: int | None = None, *, vary_pitch: bool = False
+        self,
+        length: int,
+        rng: Generator,
+        heard_as: int | None = None,
+        *,
+        vary_pitch: bool = False,
+        beside_children: bool | None = None,
     ) -> Example:
-        """Return one dry voice, of the given class or else of any."""
+        """Return one dry voice, of the given class, and of the given kind of corpus if there is."""
         pools = [pool for pool in self._pools if heard_as in (None, pool.recipe.heard_as)]
+        pools = [pool for pool in pools if pool.recipe.beside_children == beside_children] or pools
         shares = np.array([pool.recipe.share for pool in pools])
         pool = pools[rng.choice(len(pools), p=shares / shares.sum())]
         speaker = pool.speakers[rng.choice(len(pool.speakers), p=pool.weights)]
         speed = pool.recipe.speeds[rng.integers(len(pool.recipe.speeds))]
         shifted = vary_pitch and rng.random() < PITCH_SHIFTED_SHARE
-        pitch = float(np.exp(rng.uniform(*np.log(PITCH_SHIFTS)))) if shifted else 1
-        needed = int(length * speed * pitch) + 8
+        pitch = _pitch_factors(length, rng) if shifted else np.ones(1)
+        needed = int(length * speed * pitch.mean()) + 8
         clips = [_pick(self._voices[speaker], rng)]
         while sum(map(len, clips)) < needed:
             clips.append(_pick(self._voices[speaker], rng))
         dry = acoustics.excerpt(np.concatenate(clips), needed, rng)
-        dry = acoustics.shift_formants(acoustics.change_speed(dry, speed * pitch), 1 / pitch)
+        if shifted:
+            dry = acoustics.shift_formants(acoustics.vary_speed(dry, speed * pitch), 1 / pitch)
+        else:
+            dry = acoustics.change_speed(dry, speed)
         samples = dry[:length] / np.float32(20 * acoustics.rms(dry))
         return Example(samples, _target(pool.recipe.heard_as), self._numbers[speaker, speed])
-
-    def two_voices(self, length: int, rng: Generator) -> Example:
-        """Return an adult and somebody else, together or in turn. With a child it is a child."""
-        adult = self.one_voice(length, rng, int(rng.choice([MALE, FEMALE])))
-        other = self.one_voice(length, rng, int(rng.choice([MALE, FEMALE, CHILD, CHILD])))
-        first, second = rng.permutation([adult.samples, other.samples])
-        second *= 10 ** (rng.uniform(-5, 5) / 20)
-        if rng.random() < 0.5:
-            turn = int(length * rng.uniform(0.25, 0.75))
-            first[turn:] = second[:turn] = 0
-        target = other.target if other.target[CHILD] else (adult.target + other.target) / 2
-        return Example(first + second, target, -1)
 
     def no_voice(self, length: int, rng: Generator) -> Example:
         """Return a household sound, music or a machine."""
@@ -169,6 +173,13 @@ class Examples:
         return acoustics.random_microphone(samples, rng)
 
 
+def _pitch_factors(length: int, rng: Generator) -> np.ndarray:
+    """Return what multiplies the pitch at each sample."""
+    bends = rng.uniform(-1, 1, 2 + 3 * length // SAMPLE_RATE_HZ) * rng.uniform(0, SING_SONG)
+    contour = np.interp(np.linspace(0, len(bends) - 1, length), range(len(bends)), bends)
+    return np.asarray(np.exp(rng.uniform(*np.log(PITCH_SHIFTS)) + contour))
+
+
 def _pools(speech: list[LabelledClip], recipes: Sequence[Recipe]) -> list[_Pool]:
     """Find each recipe's speakers, weighted by the square root of their clip count."""
     with_children = corpora_with_children(speech)
@@ -185,7 +196,7 @@ def _pools(speech: list[LabelledClip], recipes: Sequence[Recipe]) -> list[_Pool]
         )
         if len(speakers):
             pools.append(_Pool(recipe, speakers.tolist(), np.sqrt(counts) / np.sqrt(counts).sum()))
-    if missing := {recipe.label for recipe in recipes} - {pool.recipe.label for pool in pools}:
+    if missing := set(CLASSES) - {pool.recipe.label for pool in pools}:
         raise ManifestError(f"the train split has no {' or '.join(sorted(missing))} speaker")
     return pools
 

@@ -56,18 +56,24 @@ def _folds(corpus: Corpus) -> list[list[LabelledClip]]:
     return [fold for fold in folds if fold]
 
 
-def fit_fused(corpus: Corpus, output: Path, *, count: int, steps: int, batch_size: int) -> None:
-    """Train the network on `train` and calibrate it on `dev`. With no steps, only calibrate."""
+def fit_fused(
+    corpus: Corpus, output: Path, *, start: Path | None, count: int, steps: int, batch_size: int
+) -> None:
+    """Train the network on `train` and calibrate it on `dev`. With no steps, only calibrate.
+
+    `start` is a weights folder whose network is to be fine-tuned.
+    """
     dev_speech(corpus)
     examples = Examples(corpus.split("train"))
     if steps:
         from .fit_network import fit_network
 
-        fit_network(examples, output / NETWORK_FILE, steps=steps, batch_size=batch_size)
+        earlier, network = start / NETWORK_FILE if start else None, output / NETWORK_FILE
+        fit_network(examples, network, start=earlier, steps=steps, batch_size=batch_size)
     if "spans" not in [each.name for each in open_session(output / NETWORK_FILE).get_inputs()]:
-        from .spans import pool_over_spans
+        from .exported import export, load_exported
 
-        pool_over_spans(output / NETWORK_FILE)
+        export(load_exported(output / NETWORK_FILE), output / NETWORK_FILE)  # It is from 0.1.0.
     whitening = fit_whitening(Network(output / NETWORK_FILE), corpus, examples, count=count)
     np.save(output / WHITENING_FILE, whitening)
     analyser = Analyser(mixtures=None, network=Network(output / NETWORK_FILE, whitening))

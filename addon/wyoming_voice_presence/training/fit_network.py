@@ -1,38 +1,64 @@
-"""Fine-tune the network, and export it for ONNX Runtime."""
+"""Train the network, from Whisper's encoder or from an earlier network."""
 
 import os
-import tempfile
-import warnings
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from ..speech.features import MEL_BANDS
+from ..classify.network import open_session
 from .batches import Batch, Batches
-from .examples import Examples
-from .network import PRETRAINED, PRINT_SIZE, VoiceNetwork
+from .examples import NOT_SPEECH, Examples
+from .exported import export, load_exported
+from .network import PRETRAINED, PRINT_SIZE, Size, VoiceNetwork
+from .pruning import pruned
 
-ENCODER_RATE, HEAD_RATE = 1e-4, 2e-3
+SIZE = Size(heads=6, feed_width=512)
+PRUNING_BATCHES, PRUNING_BATCH_SIZE = 16, 32
+ENCODER_RATE, HEAD_RATE, TRAINED_HEAD_RATE = 1e-4, 2e-3, 2e-4
 PRINT_WEIGHT = 0.2
 PRINT_MARGIN, PRINT_SCALE = 0.2, 30.0
+TAUGHT_LOGITS_WEIGHT, TAUGHT_PRINT_WEIGHT = 0.05, 40.0
+"""With less on the print, a few dozen children's voices are learned at the cost of all others."""
 CHECKPOINT_STEPS = 200
+
+
+class Teacher:
+    """The network that fine-tuning starts from. Staying near it keeps what it knows of voices."""
+
+    def __init__(self, path: Path) -> None:
+        self._session = open_session(path)
+
+    def answers(self, batch: Batch) -> list[Tensor]:
+        """Return the logits and the voice prints of every span."""
+        pairs = zip(np.asarray(batch.log_mels), np.asarray(batch.spans), strict=True)
+        found = [self._session.run(None, {"log_mel": m[None], "spans": s}) for m, s in pairs]
+        return [torch.tensor(np.concatenate(each)) for each in zip(*found, strict=True)]
 
 
 class Trainer:
     """The network with all that changes from one step to the next."""
 
-    def __init__(self, network: VoiceNetwork, *, speakers: int, steps: int) -> None:
+    def __init__(
+        self, network: VoiceNetwork, *, speakers: int, steps: int, teacher: Teacher | None = None
+    ) -> None:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.network = network.to(self.device)
+        self.network, self._teacher = network.to(self.device).train(), teacher
+        for module in network.modules():
+            # A small batch of one length would only spoil the statistics of a trained network.
+            if teacher and isinstance(module, nn.BatchNorm1d):
+                module.eval()
         self._speakers = nn.Linear(PRINT_SIZE, speakers, bias=False, device=self.device)
-        head = [*network.head.parameters(), *self._speakers.parameters()]
-        groups = [{"params": network.encoder.parameters()}, {"params": head}]
+        self._is_new = torch.ones(speakers, dtype=torch.bool, device=self.device)
+        self._speakers.register_buffer("is_new", self._is_new)
+        groups = [{"params": each.parameters()} for each in (*network.children(), self._speakers)]
+        rates = [ENCODER_RATE, TRAINED_HEAD_RATE if teacher else HEAD_RATE, HEAD_RATE]
         self._optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
         self._schedule = torch.optim.lr_scheduler.OneCycleLR(
-            self._optimiser, [ENCODER_RATE, HEAD_RATE], total_steps=steps, pct_start=0.12
+            self._optimiser, rates, total_steps=steps, pct_start=0.12
         )
         self._saved = (network, self._speakers, self._optimiser, self._schedule)
 
@@ -43,12 +69,20 @@ class Trainer:
 
     def step(self, batch: Batch) -> Tensor:
         """Learn from one batch, and return its loss."""
-        log_mels, targets, speakers = (torch.as_tensor(x).to(self.device) for x in batch)
-        with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
-            logits, prints = self.network(log_mels)
-        smoothed = 0.98 * targets + 0.02 * targets.mean(dim=1, keepdim=True)
-        class_loss = functional.cross_entropy(logits.float(), smoothed)
-        loss = class_loss + PRINT_WEIGHT * self._print_loss(prints, speakers)
+        log_mels, spans, *answers = (torch.as_tensor(each).to(self.device) for each in batch)
+        targets, speakers = (each.flatten(0, 1) for each in answers)
+        is_faster = self.device.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16")
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=bool(is_faster)):
+            logits, prints = self.network(log_mels, spans)
+        losses, first_prints = _class_losses(logits, targets), prints.detach()
+        if self._teacher:
+            taught_logits, first_prints = (x.to(self.device) for x in self._teacher.answers(batch))
+            unlike = (1 - (prints * first_prints).sum(dim=1)) * (1 - targets[:, NOT_SPEECH])
+            losses += TAUGHT_LOGITS_WEIGHT * (logits - taught_logits).var(dim=1)
+            losses += TAUGHT_PRINT_WEIGHT * unlike
+        losses += PRINT_WEIGHT * self._print_losses(prints, self._known(speakers, first_prints))
+        weights = spans.mean(dim=2).flatten().sqrt()
+        loss = losses @ weights / weights.sum()
         self._optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), 2.0)
@@ -56,12 +90,19 @@ class Trainer:
         self._schedule.step()
         return loss.detach()
 
-    def _print_loss(self, prints: Tensor, speakers: Tensor) -> Tensor:
+    def _known(self, speakers: Tensor, prints: Tensor) -> Tensor:
+        """Start each new speaker at their print, and return the speakers with -1 for those."""
+        are_new = (speakers >= 0) & self._is_new[speakers]
+        self._speakers.weight.data[speakers[are_new]] = prints[are_new]
+        self._is_new[speakers[are_new]] = False
+        return speakers.masked_fill(are_new, -1)
+
+    def _print_losses(self, prints: Tensor, speakers: Tensor) -> Tensor:
         """Return the additive-margin softmax loss (Wang et al., 2018) of the single voices."""
         cosines = prints @ functional.normalize(self._speakers.weight).T
         margins = torch.zeros_like(cosines).scatter(1, speakers.clamp(min=0)[:, None], PRINT_MARGIN)
         logits = PRINT_SCALE * (cosines - margins)
-        return functional.cross_entropy(logits, speakers, ignore_index=-1, reduction="none").mean()
+        return functional.cross_entropy(logits, speakers, ignore_index=-1, reduction="none")
 
     def save(self, path: Path) -> None:
         """Write a checkpoint, atomically."""
@@ -75,16 +116,39 @@ class Trainer:
             part.load_state_dict(state)
 
 
-def fit_network(examples: Examples, output: Path, *, steps: int, batch_size: int) -> None:
-    """Train and write the ONNX file. An interrupted run goes on from its checkpoint."""
+def _class_losses(logits: Tensor, targets: Tensor) -> Tensor:
+    """Return the cross entropy. An example with no class is only known to be speech."""
+    logs = logits.log_softmax(dim=1)
+    smoothed = 0.98 * targets + 0.02 * targets.mean(dim=1, keepdim=True)
+    as_speech = (1 - targets.sum(dim=1)) * logs[:, :NOT_SPEECH].logsumexp(dim=1)
+    return -((smoothed * logs).sum(dim=1) + as_speech)
+
+
+def _starting_network(examples: Examples, start: Path | None) -> VoiceNetwork:
+    """Return the network in this file, or else Whisper's encoder under a new head, at `SIZE`."""
     from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
+    if start:
+        network = load_exported(start)
+    else:
+        network = VoiceNetwork(Size())
+        network.encoder.load_whisper(load_file(hf_hub_download(PRETRAINED, "model.safetensors")))
+    if network.size == SIZE:
+        return network
+    batches = Batches(examples, size=PRUNING_BATCH_SIZE, steps=PRUNING_BATCHES)
+    return pruned(network, (torch.tensor(batches[i].log_mels) for i in range(len(batches))), SIZE)
+
+
+def fit_network(
+    examples: Examples, output: Path, *, start: Path | None, steps: int, batch_size: int
+) -> None:
+    """Train, or fine-tune the network in `start`. An interrupted run goes on where it was."""
     torch.manual_seed(0)
-    network = VoiceNetwork()
-    network.encoder.load_whisper(load_file(hf_hub_download(PRETRAINED, "model.safetensors")))
-    trainer = Trainer(network, speakers=examples.speaker_count, steps=steps)
-    checkpoint = output.with_name(f"checkpoint-{examples.speaker_count}-{steps}x{batch_size}.pt")
+    network, teacher = _starting_network(examples, start), Teacher(start) if start else None
+    trainer = Trainer(network, speakers=examples.speaker_count, steps=steps, teacher=teacher)
+    run = f"{'tuning' if start else 'training'}-{examples.speaker_count}-{steps}x{batch_size}"
+    checkpoint = output.with_name(f"checkpoint-{run}.pt")
     if checkpoint.exists():
         trainer.resume(checkpoint)
     cores = os.cpu_count() or 1
@@ -104,25 +168,3 @@ def fit_network(examples: Examples, output: Path, *, steps: int, batch_size: int
             trainer.save(checkpoint)
     export(network, output)
     checkpoint.unlink(missing_ok=True)
-
-
-def export(network: VoiceNetwork, output: Path) -> None:
-    """Write the network with 8-bit weights."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        floats = Path(folder, "floats.onnx")
-        torch.onnx.export(
-            network.cpu().eval(),
-            (torch.zeros(1, 200, MEL_BANDS),),
-            floats,
-            input_names=["log_mel"],
-            output_names=["logits", "voice_print"],
-            dynamic_axes={"log_mel": {1: "frames"}},
-            opset_version=20,
-            dynamo=False,
-        )
-        # With the full range, processors without VNNI overflow and give other results.
-        quantize_dynamic(
-            floats, output, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
-        )

@@ -39,7 +39,7 @@ class LabelledClip:
 
     path: Path
     label: str
-    """One of `LABELS` for speech, and the kind of sound for a noise."""
+    """One of `LABELS` for speech, the kind of sound for a noise, and empty for a word."""
     split: str
     """One of `SPLITS`."""
     speaker: str = ""
@@ -68,10 +68,12 @@ class Corpus:
     speech: list[LabelledClip]
     noise: list[LabelledClip]
     rooms: list[LabelledClip]
+    words: list[LabelledClip] = field(default_factory=list)
+    """Single words, whose speakers have no class."""
 
     def split(self, *names: str) -> "Corpus":
         """Return the part in these splits."""
-        parts = (self.speech, self.noise, self.rooms)
+        parts = (self.speech, self.noise, self.rooms, self.words)
         return Corpus(*([clip for clip in part if clip.split in names] for part in parts))
 
 
@@ -84,20 +86,24 @@ def read_corpus(paths: Iterable[Path], *, for_fitting: bool = False) -> Corpus:
     """Read and join manifests.
 
     Each is a CSV file, a folder holding `speech.csv`, or a folder with a folder per class.
-    Any `noise.csv` and `rooms.csv` in the same folder are read too. Speakers without a split
-    are `test`, or, for fitting, one in five `dev` and the rest `train`.
+    Any `noise.csv`, `rooms.csv` and `words.csv` in the same folder are read too. Speakers without
+    a split are `test`, or, for fitting, one in five `dev` and the rest `train`.
     """
     corpus = Corpus([], [], [])
     spellings: dict[str, str] = {}
+    folders = {}
     for path in paths:
         folder = path if path.is_dir() else path.parent
+        folders[folder.resolve()] = folder
         table = path / "speech.csv" if path.is_dir() else path
         rows = _folder_rows(path) if path.is_dir() and not table.exists() else read_table(table)
         speech = [_speech_clip(folder, place, row, spellings) for place, row in rows]
         if not speech:
             raise ManifestError(f"{path}: lists no recordings")
         corpus.speech.extend(_hold_out(speech) if for_fitting else speech)
-        for name, clips in (("noise.csv", corpus.noise), ("rooms.csv", corpus.rooms)):
+    sounds = {"noise.csv": corpus.noise, "rooms.csv": corpus.rooms, "words.csv": corpus.words}
+    for folder in folders.values():
+        for name, clips in sounds.items():
             if (folder / name).exists():
                 clips.extend(_sound_clip(folder, *found) for found in read_table(folder / name))
     _check_speakers(corpus.speech)
@@ -200,7 +206,11 @@ def _hold_out(speech: list[LabelledClip]) -> list[LabelledClip]:
 def _sound_clip(folder: Path, place: str, row: dict[str, str]) -> LabelledClip:
     split = _one_of(SPLITS, row.get("split", ""), "split", place)
     return LabelledClip(
-        path=_path(folder, place, row), label=row.get("kind", ""), split=split, columns=row
+        path=_path(folder, place, row),
+        label=row.get("kind", ""),
+        split=split,
+        speaker=row.get("speaker") or row["path"],
+        columns=row,
     )
 
 

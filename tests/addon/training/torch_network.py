@@ -8,34 +8,73 @@ import torch
 
 from tests.corpus import voice
 from tests.sounds import buzz, hiss
-from wyoming_voice_presence.classify.network import Network
+from wyoming_voice_presence.audio.decode import read_audio
+from wyoming_voice_presence.classify.engines import NETWORK_FILE, SHIPPED_WEIGHTS
+from wyoming_voice_presence.classify.network import Network, steps_of
+from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.speech.features import log_mel, spectrogram
 from wyoming_voice_presence.training.batches import Batch
-from wyoming_voice_presence.training.fit_network import Trainer, export
-from wyoming_voice_presence.training.network import VoiceNetwork
-from wyoming_voice_presence.training.spans import pool_over_spans
+from wyoming_voice_presence.training.exported import export, load_exported
+from wyoming_voice_presence.training.fit_network import Trainer
+from wyoming_voice_presence.training.network import Size, VoiceNetwork
+from wyoming_voice_presence.training.pruning import pruned
 
 from .small_corpus import run, write_manifest
+
+SHIPPED = SHIPPED_WEIGHTS / NETWORK_FILE
+
+
+def spoken(person, index=0):
+    power = spectrogram(read_audio(voice(person)[index]))[:400]
+    return power[: len(power) // 4 * 4]
+
+
+def halves(power):
+    first = np.arange(len(power)) < len(power) // 2
+    return np.array([first, ~first, first | ~first], np.float32)
+
+
+def torch_prints(network, power):
+    inputs = torch.tensor(log_mel(power))[None], torch.tensor(steps_of(halves(power)))
+    return network.eval()(*inputs)[1].detach().numpy()
 
 
 @pytest.mark.parametrize("seconds", [0.08, 1, 4])
 def test_the_exported_network_agrees_with_pytorch(tmp_path, seconds):
     torch.manual_seed(0)
-    network = VoiceNetwork()
-    export(network, tmp_path / "network.onnx")
-    pool_over_spans(tmp_path / "network.onnx")
+    network = VoiceNetwork(Size())
+    export(network, tmp_path / NETWORK_FILE)
     power = spectrogram(buzz(200, seconds) + hiss(seconds))
-    _, expected = network(torch.tensor(log_mel(power))[None])
-    whole = np.ones((1, len(power)), np.float32)
-    _, _, (voice_print,) = Network(tmp_path / "network.onnx").run(power, whole)
-    assert voice_print @ expected[0].detach().numpy() > 0.99
-    assert (tmp_path / "network.onnx").stat().st_size < 10_000_000
+    _, _, prints = Network(tmp_path / NETWORK_FILE).run(power, halves(power))
+    assert np.vecdot(prints, torch_prints(network, power)).min() > 0.99
+    assert (tmp_path / NETWORK_FILE).stat().st_size < 10_000_000
+
+
+def test_the_shipped_network_can_be_read_back():
+    power = spoken("woman")
+    _, _, prints = Network(SHIPPED).run(power, halves(power))
+    assert np.vecdot(prints, torch_prints(load_exported(SHIPPED), power)).min() > 0.98
+
+
+def test_another_file_is_no_network_to_fine_tune():
+    with pytest.raises(VoicePresenceError, match="is not a network that `train` wrote"):
+        load_exported(SHIPPED_WEIGHTS / "fused.json")
+
+
+def test_pruning_keeps_the_prints_of_other_speech():
+    network, power = load_exported(SHIPPED), spoken("child", 19)
+    heard = [spoken(person, index) for person in ("man", "woman", "child") for index in range(15)]
+    smaller = pruned(network, (torch.tensor(log_mel(each))[None] for each in heard), Size(5, 384))
+    assert smaller.size == Size(5, 384)
+    assert np.vecdot(torch_prints(smaller, power), torch_prints(network, power)).min() > 0.9
 
 
 def test_a_checkpoint_resumes_where_it_stopped(tmp_path):
     pictures = np.random.default_rng(0).random((4, 48, 80), np.float32)
-    batch = Batch(pictures, np.eye(4, dtype=np.float32), np.array([0, 1, 2, -1]))
-    first, second = (Trainer(VoiceNetwork(), speakers=3, steps=50) for _ in range(2))
+    answers = (np.eye(4, dtype=np.float32), np.array([0, 1, 2, -1]))
+    spans = np.ones((4, 1, 12), np.float32)
+    batch = Batch(pictures, spans, *(each[:, None] for each in answers))
+    first, second = (Trainer(VoiceNetwork(Size()), speakers=3, steps=50) for _ in range(2))
     first.step(batch)
     first.save(tmp_path / "checkpoint.pt")
     second.resume(tmp_path / "checkpoint.pt")
@@ -48,8 +87,9 @@ def test_a_checkpoint_resumes_where_it_stopped(tmp_path):
 
 
 @pytest.mark.timeout(900)
-def test_one_command_trains_an_engine_that_works(tmp_path):
-    small = ("--steps", 120, "--batch-size", 16, "--examples", 20)
+@pytest.mark.parametrize("steps", [("--steps", 120), ("--steps", 20, "--fine-tune")])
+def test_one_command_trains_an_engine_that_works(tmp_path, steps):
+    small = (*steps, "--batch-size", 16, "--examples", 20)
     run("train", write_manifest(tmp_path), *small, "--output", tmp_path / "weights")
     options = ("--json", "--weights", tmp_path / "weights", "--data-dir", tmp_path)
     lines = run("classify", *options, *voice("man")).splitlines()

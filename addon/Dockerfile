@@ -1,8 +1,7 @@
 # Debian, because ONNX Runtime has no wheels for musl.
 FROM python:3.14-slim-trixie
 
-# One allocator arena for all threads saves about 20 MB.
-ENV MALLOC_ARENA_MAX=1 OPENBLAS_NUM_THREADS=1 ORT_DISABLE_TELEMETRY=1 PYTHONUNBUFFERED=1
+ENV OPENBLAS_NUM_THREADS=1 ORT_DISABLE_TELEMETRY=1 PYTHONUNBUFFERED=1
 WORKDIR /app
 
 COPY requirements.txt .

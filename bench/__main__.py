@@ -17,7 +17,7 @@ from wyoming_voice_presence.errors import VoicePresenceError
 from .rig import Rig
 from .table import HEADING
 
-SECTIONS = ("engines", "files", "streams", "conversation", "commands", "household")
+SECTIONS = ("engines", "files", "streams", "conversation", "scale", "commands", "household")
 
 
 async def run(args: argparse.Namespace) -> None:

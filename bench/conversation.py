@@ -1,5 +1,6 @@
 """An enrolled family's conversation, with the speaker model and without."""
 
+import shutil
 from collections.abc import AsyncIterator
 
 from harness.addon import AddonProcess
@@ -40,9 +41,12 @@ async def measure(rig: Rig) -> AsyncIterator[Row]:
     speech = [utterance.samples for utterance in segmenter.feed(talk) + segmenter.finish()]
     alone = sum(time_each(load_speaker_model(rig.speaker_model).embed, speech))
     yield Row("The speaker model alone, on all of its speech", f"{seconds / alone:.0f}x real time")
-    addon = AddonProcess(addon.data_dir, "--speaker-model", rig.speaker_model, web=True)
-    async with on_one_core(addon) as pid:
-        spent, named = await _hear(addon, to_pcm16(talk))
+    options = ("--speaker-model", rig.speaker_model)
+    twin = AddonProcess(shutil.copytree(addon.data_dir, rig.folder / "twin"), *options, web=True)
+    async with on_one_core(twin):  # The model alone had the better of two rounds too.
+        first_round = await _hear(twin, to_pcm16(talk))
+    async with on_one_core(addon := AddonProcess(addon.data_dir, *options, web=True)) as pid:
+        spent, named = min(first_round, await _hear(addon, to_pcm16(talk)))
         ratio = alone / spent
         yield Row(
             "The same conversation over Wyoming, with the speaker model",

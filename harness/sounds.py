@@ -112,6 +112,12 @@ class Sounds:
                 speakers[clip.speaker].append(clip)
         return [clips for clips in speakers.values() if len(clips) == CLIPS_PER_MEMBER]
 
+    def strangers(self, count: int) -> list[LabelledClip]:
+        """Return one clip each of many speakers, none of whom is among `people`."""
+        known = {clips[0].speaker for clips in self.people}
+        clips = {clip.speaker: clip for clip in self._corpus.speech if clip.speaker not in known}
+        return [*clips.values()][:: len(clips) // count][:count]
+
     @cached_property
     def family(self) -> list[Sequence[LabelledClip]]:
         """Return the clips of a man, a woman and two children of the test split."""

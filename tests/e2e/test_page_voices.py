@@ -12,7 +12,7 @@ from tests.corpus import speaker_model_path, voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.household.formats import encode_clip
 
-from .page_helpers import PHONE, addon, button, members, opened, page, start_adding
+from .page_helpers import PHONE, addon, button, members, opened, page, run, start_adding
 
 __all__ = ["addon", "page"]
 
@@ -91,3 +91,15 @@ async def test_a_voice_is_answered_taken_back_and_merged(page, addon):
     await expect(page.locator("#voices > li")).to_have_count(0)
     await button(page.locator("#voices-section"), "Show all 1").click()
     await expect(page.locator("#voices > li")).to_have_count(1)
+
+
+async def test_what_was_learned_can_be_reset(page, addon):
+    await run(addon, "enroll", "Tom", "--class", "male", *voice("man")[:5])
+    await talk(addon, "man", "Study", 5, 20)
+    tom = members(page).first
+    await expect(tom).to_contain_text("learned by listening")
+    await button(tom, "Reset what was learned of Tom").click()
+    await button(page.get_by_role("dialog"), "Reset").click()
+    await expect(page.locator("#toast")).to_contain_text("Learning starts afresh for Tom.")
+    await expect(tom).not_to_contain_text("learned by listening")
+    assert "Tom" in [verdict["member"] for verdict in await talk(addon, "man", "Study", 5, 6)]

@@ -9,7 +9,7 @@ import numpy as np
 from .evidence import Part
 from .pitch_votes import PitchClasses, majority
 from .prints import Scales
-from .verdict import CLASSES
+from .verdict import CHILD, CLASSES, FEMALE
 
 CLEAR_PROBABILITY = 0.97
 """Below this the first step is a close call. The paper's margin of four frames is 2% of a
@@ -35,6 +35,24 @@ class Step:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Doubt:
+    """Tempers the odds of child against woman, which are too sure for a stranger's voice."""
+
+    slope: float = 1.0
+    centre: float = 0.0
+    """The log odds by sound at which the two are equally likely."""
+
+    def tempered(self, chances: np.ndarray) -> np.ndarray:
+        """Share out anew what chances of shape (..., classes) give to the two together."""
+        woman, child = chances[..., FEMALE] + 1e-30, chances[..., CHILD] + 1e-30
+        log_odds = self.slope * (np.log(child / woman) - self.centre)
+        result = chances.copy()
+        result[..., CHILD] = (woman + child) / (1 + np.exp(-log_odds))
+        result[..., FEMALE] = (woman + child) / (1 + np.exp(log_odds))
+        return result
+
+
+@dataclass(frozen=True, kw_only=True)
 class Calibration:
     """All that an engine has fitted on speakers whom its mixtures and network have not heard."""
 
@@ -44,6 +62,7 @@ class Calibration:
     first: Step
     second: Step | None
     pitch_density: list[list[float]]
+    doubt: Doubt = Doubt()
     match_weights: list[float] = field(default_factory=list)
     """What turns `match_cues` into the log odds of one speaker against a similar other."""
     change_weights: list[float] = field(default_factory=list)
@@ -58,7 +77,7 @@ class Calibration:
         data = json.loads(path.read_bytes())
         steps = {name: data[name] and Step(**data[name]) for name in ("first", "second")}
         scales = data.get("scales") and Scales.from_dict(data["scales"])
-        return cls(**data | steps | {"scales": scales})
+        return cls(**data | steps | {"scales": scales, "doubt": Doubt(**data.get("doubt", {}))})
 
     def save(self, path: Path) -> None:
         """Write a JSON file, one field a line."""

@@ -91,9 +91,13 @@ class Engine:
         """Return the parts that are speech."""
         return [part for found in evidence for part in found.parts if self._is_speech(part)]
 
+    def sound(self, part: Part) -> np.ndarray:
+        """Return the chance of each class, by the sound alone."""
+        return self.calibration.probabilities(part, self.pitch_classes)
+
     def judge(self, part: Part) -> Opinion:
         """Return the opinion of a stranger's speech."""
-        return Opinion(self.calibration.probabilities(part, self.pitch_classes))
+        return Opinion(self.calibration.doubt.tempered(self.sound(part)))
 
     def decide(
         self,

@@ -10,6 +10,7 @@ import numpy as np
 from ..audio import SAMPLE_RATE_HZ, Samples
 from ..protocol import limits
 from ..protocol.messages import SourceKind, SourceReport, SourceState
+from .arbiter import MAX_LAG_SECONDS
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -85,8 +86,11 @@ class Source(Origin):
         self.on_change()
 
     def gather_seconds(self) -> float:
-        """Return how long audio may gather before it is looked at: longer while nobody speaks."""
-        return limits.BLOCK_SECONDS * (1 if self.speaking else 2)
+        """Return how long audio may gather before it is looked at: longer while nobody speaks.
+
+        That delays no verdict, since each waits as long for the other rooms.
+        """
+        return limits.BLOCK_SECONDS if self.speaking else MAX_LAG_SECONDS
 
     def report(self, room_id: str) -> SourceReport:
         """Return the health as the `sources` message gives it."""

@@ -70,7 +70,7 @@ class Household(HouseholdFolder):
             # A clip that the member has already is written too, which mends a damaged one.
             files = [each.data for each in candidates if each.clip.id in member.clip_ids]
             self._commit(snapshot, index, files, cancel)
-        return self._report(before, member, change, candidates, skips)
+        return self.report(before, member, change, [each.label for each in candidates], skips)
 
     def correct(
         self,
@@ -164,7 +164,7 @@ class Household(HouseholdFolder):
             index, change = snapshot.index.changed(roster, "name_voice", member=member.name)
             files = [each.data for each in candidates if each.clip.id in member.clip_ids]
             self._commit(snapshot, index, files, cancel)
-        return self._report(before, member, change, candidates, skips)
+        return self.report(before, member, change, [each.label for each in candidates], skips)
 
     def label_voice(self, voice_id: str, sample: Sample, kind: LabelKind) -> Labelling:
         """Label a recurring voice as a guest's, as media or as the assistant's own."""
@@ -201,21 +201,22 @@ class Household(HouseholdFolder):
             candidates.append(Candidate(recording.label, clip, data, self._analyse(data, cancel)))
         return candidates
 
-    def _report(
+    def report(
         self,
         before: Member,
         member: Member,
         change: str | None,
-        candidates: Sequence[Candidate],
+        labels: Sequence[str],
         skips: Sequence[Skip | None],
     ) -> Enrolment:
+        """Return what became of the recordings with these labels."""
         described = self.snapshot.describe(member)
         return Enrolment(
             member=member,
             change=change,
             added=len(member.clip_ids - before.clip_ids),
             displaced=len(before.clip_ids - member.clip_ids),
-            skipped=[(each.label, s) for each, s in zip(candidates, skips, strict=True) if s],
+            skipped=[(label, skip) for label, skip in zip(labels, skips, strict=True) if skip],
             needs_samples=described["needs_samples"],
             sounds_like=described["sounds_like"],
             sounds_like_child=described["sounds_like_child"],

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from ..classify.verdict import AgeGroup
 from ..hearing.recent import RecentUtterance
@@ -11,6 +11,7 @@ from ..household.enrolling import childs_voice
 from ..household.errors import HouseholdError
 from ..household.members import Member
 from ..household.recordings import Recording
+from ..household.screening import Reason, Skip
 from ..protocol.errors import Refused
 from ..protocol.requests import Correct, Corrected, Result
 from ..protocol.voices import AnswerVoice, MergeVoices
@@ -20,7 +21,6 @@ from ..voices.questions import put_off
 from ..voices.recurring import RecurringVoice
 from .request import Request
 
-_DESCRIBED = ("speaker_class", "needs_samples", "sounds_like", "sounds_like_child")
 _CLIPS_OF_A_VOICE = 5
 """Of a named voice, this many of its recent utterances are stored, to outlive a change of model."""
 
@@ -182,20 +182,13 @@ async def _correct_utterance(
     except HouseholdError as error:
         if error.code != "no_usable_sample":
             raise
-        skipped = [{"label": "the utterance", "reason": error.values["reason"], "seemed": None}]
+        skips = [Skip(cast(Reason, error.values["reason"]))]
     member = household.snapshot.roster.enrollee(asked.member, asked.speaker_class, None)
     if member.is_adult and not asked.force and heard.verdict.probabilities["child"] > 0.5:
         raise childs_voice(member, None)
     added = await request.change(partial(household.add_member, member.name, member.speaker_class))
-    described = household.snapshot.describe(added.member)
-    return {
-        **added.as_dict(),
-        **{key: described[key] for key in _DESCRIBED},
-        "samples": len(described["samples"]),
-        "added": 0,
-        "displaced": 0,
-        "skipped": skipped,
-    }
+    member = added.member
+    return household.report(member, member, added.change, ["the utterance"], skips).as_dict()
 
 
 def _announce(

@@ -44,7 +44,8 @@ class HouseholdWatch:
             if self._problem != str(error):
                 _LOGGER.warning("Cannot reload the household: %s", error)
             self._problem = str(error)
-        self.push()
+        if self._household.snapshot is not self._snapshot:
+            self.push()
 
     def push(self) -> None:
         """Pass on what was loaded last."""

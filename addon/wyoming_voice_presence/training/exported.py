@@ -53,7 +53,7 @@ def load_exported(path: Path) -> VoiceNetwork:
         for layer, name in zip(layers, products, strict=True):
             scale = stored[name.removesuffix("quantized") + "scale"]
             stored[f"{layer}.weight"] = (stored[name] * scale).T
-        network = VoiceNetwork.sized_for(stored)
+        network = VoiceNetwork()
         state = network.state_dict()
         network.load_state_dict(
             {name: own if "num_batches" in name else stored[name] for name, own in state.items()}

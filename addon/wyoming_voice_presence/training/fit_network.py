@@ -13,11 +13,8 @@ from ..classify.network import open_session
 from .batches import Batch, Batches
 from .examples import NOT_SPEECH, Examples
 from .exported import export, load_exported
-from .network import PRETRAINED, PRINT_SIZE, Size, VoiceNetwork
-from .pruning import pruned
+from .network import PRETRAINED, PRINT_SIZE, VoiceNetwork
 
-SIZE = Size(heads=6, feed_width=512)
-PRUNING_BATCHES, PRUNING_BATCH_SIZE = 16, 32
 ENCODER_RATE, HEAD_RATE, TRAINED_HEAD_RATE = 1e-4, 2e-3, 2e-4
 PRINT_WEIGHT = 0.2
 PRINT_MARGIN, PRINT_SCALE = 0.2, 30.0
@@ -48,8 +45,8 @@ class Trainer:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network, self._teacher = network.to(self.device).train(), teacher
         for module in network.modules():
-            # A small batch of one length would only spoil the statistics of a trained network.
-            if teacher and isinstance(module, nn.BatchNorm1d):
+            # A small batch would only spoil the statistics, and the teacher has no dropout.
+            if teacher and isinstance(module, nn.BatchNorm1d | nn.Dropout):
                 module.eval()
         self._speakers = nn.Linear(PRINT_SIZE, speakers, bias=False, device=self.device)
         self._is_new = torch.ones(speakers, dtype=torch.bool, device=self.device)
@@ -124,20 +121,13 @@ def _class_losses(logits: Tensor, targets: Tensor) -> Tensor:
     return -((smoothed * logs).sum(dim=1) + as_speech)
 
 
-def _starting_network(examples: Examples, start: Path | None) -> VoiceNetwork:
-    """Return the network in this file, or else Whisper's encoder under a new head, at `SIZE`."""
+def _from_whisper() -> VoiceNetwork:
     from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
-    if start:
-        network = load_exported(start)
-    else:
-        network = VoiceNetwork(Size())
-        network.encoder.load_whisper(load_file(hf_hub_download(PRETRAINED, "model.safetensors")))
-    if network.size == SIZE:
-        return network
-    batches = Batches(examples, size=PRUNING_BATCH_SIZE, steps=PRUNING_BATCHES)
-    return pruned(network, (torch.tensor(batches[i].log_mels) for i in range(len(batches))), SIZE)
+    network = VoiceNetwork()
+    network.encoder.load_whisper(load_file(hf_hub_download(PRETRAINED, "model.safetensors")))
+    return network
 
 
 def fit_network(
@@ -145,7 +135,7 @@ def fit_network(
 ) -> None:
     """Train, or fine-tune the network in `start`. An interrupted run goes on where it was."""
     torch.manual_seed(0)
-    network, teacher = _starting_network(examples, start), Teacher(start) if start else None
+    network, teacher = (load_exported(start), Teacher(start)) if start else (_from_whisper(), None)
     trainer = Trainer(network, speakers=examples.speaker_count, steps=steps, teacher=teacher)
     run = f"{'tuning' if start else 'training'}-{examples.speaker_count}-{steps}x{batch_size}"
     checkpoint = output.with_name(f"checkpoint-{run}.pt")

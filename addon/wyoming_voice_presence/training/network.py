@@ -1,7 +1,6 @@
 """The network: the start of Whisper's encoder, pooled into a class and a voice print."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -11,64 +10,54 @@ from ..speech.features import MEL_BANDS
 
 PRETRAINED = "openai/whisper-tiny"
 WIDTH = 384
-HEAD_WIDTH = 64
+HEADS = 6
 BLOCKS = 2
 PRINT_SIZE = 128
 MAX_POSITIONS = 256
 
 
-class Size(NamedTuple):
-    """What pruning changes in each block. The defaults are Whisper's."""
-
-    heads: int = 6
-    feed_width: int = 4 * WIDTH
-
-
 class Block(nn.Module):
     """A transformer block, as in Whisper."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.attention_norm = nn.LayerNorm(WIDTH)
-        self.query_key_value = nn.Linear(WIDTH, 3 * size.heads * HEAD_WIDTH)
-        self.attended = nn.Linear(size.heads * HEAD_WIDTH, WIDTH)
+        self.query_key_value = nn.Linear(WIDTH, 3 * WIDTH)
+        self.attended = nn.Linear(WIDTH, WIDTH)
         self.feed_norm = nn.LayerNorm(WIDTH)
-        self.widen = nn.Linear(WIDTH, size.feed_width)
-        self.narrow = nn.Linear(size.feed_width, WIDTH)
-        self._heads = size.heads
+        self.widen = nn.Linear(WIDTH, 4 * WIDTH)
+        self.narrow = nn.Linear(4 * WIDTH, WIDTH)
+        self.dropout = nn.Dropout(0.1)
 
     def forward(self, frames: Tensor) -> Tensor:
         """Transform frames of shape (batch, time, WIDTH)."""
         batch = frames.shape[0]
         projected = self.query_key_value(self.attention_norm(frames))
-        by_head = projected.reshape(batch, -1, 3, self._heads, HEAD_WIDTH).permute(2, 0, 3, 1, 4)
+        by_head = projected.reshape(batch, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
         mixed = functional.scaled_dot_product_attention(by_head[0], by_head[1], by_head[2])
-        frames = frames + self.attended(mixed.transpose(1, 2).flatten(2))
-        return frames + self.narrow(functional.gelu(self.widen(self.feed_norm(frames))))
+        frames = frames + self.dropout(self.attended(mixed.transpose(1, 2).flatten(2)))
+        fed = self.narrow(functional.gelu(self.widen(self.feed_norm(frames))))
+        return frames + self.dropout(fed)
 
 
 class Encoder(nn.Module):
     """Whisper's convolutions and first blocks, at half its frame rate to halve the cost.
 
-    Each step sees five frames, so a stride of four still misses none. The convolutions are matrix
-    products over stacked frames, which int8 runs fast everywhere.
+    The convolutions are matrix products over stacked frames, which int8 runs fast everywhere.
     """
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.first = nn.Linear(3 * MEL_BANDS, WIDTH)
         self.second = nn.Linear(3 * WIDTH, WIDTH)
         self.register_buffer("positions", torch.zeros(MAX_POSITIONS, WIDTH))
-        self.blocks = nn.ModuleList(Block(size) for _ in range(BLOCKS))
+        self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
 
     def forward(self, log_mel: Tensor) -> list[Tensor]:
         """Return each stage's output for input of shape (batch, time, 80), time a multiple of 4."""
-        padded = functional.pad(log_mel, (0, 0, 1, 0))
-        fours = log_mel.reshape(log_mel.shape[0], -1, 4 * MEL_BANDS)
-        fives = torch.cat([padded[:, :-1:4], fours], dim=2)
-        threes = [fives[:, :, at * MEL_BANDS : (at + 3) * MEL_BANDS] for at in range(3)]
-        frames = functional.gelu(self.first(torch.stack(threes, dim=2))).flatten(2)
-        frames = functional.gelu(self.second(frames))
+        frames = functional.gelu(self.first(_with_neighbours(log_mel, step=1)))
+        frames = functional.gelu(self.second(_with_neighbours(frames, step=2)))
+        frames = frames.reshape(frames.shape[0], -1, 2, WIDTH).mean(2)
         stages = [frames]
         frames = frames + self.positions[: frames.shape[1]]
         for block in self.blocks:
@@ -110,6 +99,11 @@ _BLOCK_NAMES = {
 }
 
 
+def _with_neighbours(frames: Tensor, *, step: int) -> Tensor:
+    padded = functional.pad(frames, (0, 0, 1, 1))
+    return torch.cat([padded[:, :-2:step], padded[:, 1:-1:step], padded[:, 2::step]], dim=2)
+
+
 class Head(nn.Module):
     """Attentive mean and deviation over spans, then four class logits and the voice print."""
 
@@ -148,17 +142,10 @@ class Head(nn.Module):
 class VoiceNetwork(nn.Module):
     """The encoder and its head."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.size = size
-        self.encoder = Encoder(size)
+        self.encoder = Encoder()
         self.head = Head()
-
-    @classmethod
-    def sized_for(cls, state: Mapping[str, Tensor]) -> "VoiceNetwork":
-        """Return a network that these weights fit."""
-        heads = state["encoder.blocks.0.attended.weight"].shape[1] // HEAD_WIDTH
-        return cls(Size(heads, len(state["encoder.blocks.0.widen.weight"])))
 
     def forward(self, log_mel: Tensor, spans: Tensor) -> tuple[Tensor, Tensor]:
         """Return class logits and voice prints. One input's spans need no axis for the batch."""

@@ -21,7 +21,7 @@ SURE_LOG_ODDS = 6.0
 """A class is no surer past this, so one extreme stretch cannot outweigh every other cue."""
 STEADY_PITCH_FRAMES = 15
 """With this many voiced frames, a mean pitch is half trusted."""
-LONG_SECONDS, LONG_LOG_ODDS = (0.6, 1.6), (0.0, 7.0)
+LONG_SECONDS, LONG_LOG_ODDS = (0.5, 1.1), (0.0, 7.0)
 """Added as both sides grow long enough to be named alone. Names then tell like voices apart
 better than these cues can, and a needless cut is mended."""
 AGE_LOG_ODDS = 2.0

@@ -23,7 +23,9 @@ from .recognition import Voices
 SCRAP_SECONDS = 0.8
 """Less speech than this, cut out of an utterance, is as often a breath, a noise or one odd
 syllable as a new speaker. It is a turn only if a known voice claims it."""
-CLAIMED = 0.85
+LEAST_PRINTED_SECONDS = 0.6
+"""Of a scrap, the speaker model hears no less than this."""
+CLAIMED = 0.76
 COMMAND_LOG_ODDS = 3.0
 """What follows a wake word is speech 19 times in 20, which lowers the bar by this much."""
 LEAST_PAUSE_DB = 8.0
@@ -86,13 +88,14 @@ class Conversation:
         """Return a command's one verdict. Context alone never makes it an adult's."""
         if not (parts := voices.engine.speech_parts(evidence)):
             return voices.decide(_as_speech(evidence, voices.engine.calibration.speech_bar))
-        alone, whole = voices.decide(evidence), pool(parts)
+        decide = voices.deciding(evidence)
+        alone, whole = decide(), pool(parts)
         judgement = self._recent.judge(voices, whole, at=at, guest_share=GUEST_SHARE)
         if alone.age_group is not AgeGroup.UNCERTAIN:  # A doubtful one may hold two voices.
             self._recent.remember(voices, whole, judgement, at=at)
         if alone.member:
             return alone
-        verdict = voices.decide(evidence, voices.opinion(judgement.chances))
+        verdict = decide(opinion=voices.opinion(judgement.chances))
         gained = verdict.age_group is AgeGroup.ADULT and alone.age_group is not AgeGroup.ADULT
         return alone if gained or _claims(verdict) == _claims(alone) else verdict
 
@@ -137,7 +140,8 @@ class Conversation:
             judgement = judge(part)
         is_noise = part.speech_score <= voices.engine.calibration.speech_bar
         is_scrap = is_cut and (part.seconds < SCRAP_SECONDS or is_noise)
-        if model and not (judgement.is_settled or is_scrap) and voices.could_name(part):
+        is_too_little = is_scrap and (part.seconds < LEAST_PRINTED_SECONDS or is_noise)
+        if model and not (judgement.is_settled or is_too_little) and voices.could_name(part):
             audio = spoken_samples(excerpt(utterance, frames))
             excerpts = np.array_split(audio, np.ceil(len(audio) / SAMPLE_RATE_HZ / EXCERPT_SECONDS))
             prints = []

@@ -10,6 +10,9 @@ from ..classify.verdict import CHILD, CLASSES
 from .recognition import Voices
 
 LIKELY_CHILD = 0.6
+POSSIBLE_MEMBER = 0.05
+"""Most cuts beside a doubtful segment are needless. So it joins a named neighbour, if that member
+is its likeliest and has this chance."""
 
 
 class Segment(NamedTuple):
@@ -36,7 +39,7 @@ def join_segments(voices: Voices, segments: Sequence[Segment]) -> list[Segment]:
             continue
         if turns and _may_join(voices, turns[-1], segment, between):
             last = turns.pop()
-            surer = max(last, segment, key=lambda each: each.chances.max())
+            surer = max(last, segment, key=lambda s: (_is_named(voices, s), s.chances.max()))
             segment = surer._replace(
                 frames=range(last.frames.start, segment.frames.stop),
                 part=pool([last.part, segment.part]),
@@ -59,12 +62,24 @@ def _attach(voices: Voices, scrap: Segment, turns: list[Segment]) -> None:
             return
 
 
+def _is_named(voices: Voices, segment: Segment) -> bool:
+    return voices.opinion(segment.chances).member is not None
+
+
+def _takes_in(voices: Voices, named: Segment, other: Segment) -> bool:
+    own, theirs = named.chances[len(CLASSES) :], other.chances[len(CLASSES) :]
+    return _is_named(voices, named) and bool(
+        own.argmax() == theirs.argmax() and theirs.max() > POSSIBLE_MEMBER
+    )
+
+
 def _may_join(voices: Voices, first: Segment, second: Segment, between: list[Segment]) -> bool:
     likeliest = first.chances.argmax()
     # Without prints, one class is all that can be known of one speaker.
     is_one = likeliest == second.chances.argmax() and (
         likeliest >= len(CLASSES) or not voices.engine.gives_names
     )
+    is_one = is_one or _takes_in(voices, first, second) or _takes_in(voices, second, first)
     if not is_one and (first.voice is None or first.voice != second.voice):
         return False
     child = [voices.opinion(s.chances).probabilities[CHILD] for s in (first, second, *between)]

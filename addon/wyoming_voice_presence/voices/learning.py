@@ -14,10 +14,13 @@ LESSON_SECONDS = 6.0
 """Turns are pooled to this much speech before they are judged, since one turn can be lucky."""
 LEARNED_PER_ANCHOR, MOST_LEARNED = 2, 20
 """So what the user enrolled or labelled always keeps at least a third of a profile's weight."""
-CHILD_LIKENESS = 0.8
-"""Less than an adult needs, since a child whom the profile loses is taken for an adult."""
-ADULT_ANCHOR_LIKENESS = 0.6
-"""An adult's voice stays as it was labelled. A child's grows away from that."""
+SETTLED_LESSON_SECONDS = 60.0
+"""An adult's lesson once the profile is full, so that one talk does not push out other days."""
+LATEST_LESSONS = 4
+"""A child grows away from the anchors, so a lesson may match only the latest ones. Children are so
+alike that it must match one or the other in full."""
+ADULT_LIKENESS, ADULT_ANCHOR_LIKENESS = 0.8, 0.6
+"""An adult's voice stays as it was labelled, which leaves room for another day's lesson."""
 RIVAL_LEAD = 0.3
 """A lesson must be this much more like the member than like any other member."""
 CHILDLIKE_SLACK = 3.0
@@ -31,11 +34,12 @@ def sample_of(family: Family, part: Part) -> Sample:
 
 def is_surely(family: Family, resident: FamilyMember, sample: Sample) -> bool:
     """Return whether pooled speech is beyond doubt a member's."""
-    engine, own = family.voices.engine, resident.profile
-    fit = likeness(engine, sample, [own])
+    engine, latest = family.voices.engine, resident.learned[-LATEST_LESSONS:]
+    fit = likeness(engine, sample, [resident.profile])
+    if resident.is_child and latest:
+        fit = max(fit, likeness(engine, sample, latest))
     rivals = [other for other in family.voiced if other is not resident]
-    least = CHILD_LIKENESS if resident.is_child else SAME_VOICE
-    if fit < least or any(
+    if fit < (SAME_VOICE if resident.is_child else ADULT_LIKENESS) or any(
         likeness(engine, sample, [other.profile]) > fit - RIVAL_LEAD for other in rivals
     ):
         return False
@@ -60,7 +64,10 @@ class Learner:
         earlier = self._gathered.pop(resident.id, None)
         lesson = pool([earlier, part]) if earlier else part
         engine = family.voices.engine
-        if lesson.seconds < LESSON_SECONDS or (engine.speaker_model and not lesson.speaker_seconds):
+        most = min(MOST_LEARNED, LEARNED_PER_ANCHOR * len(resident.anchors))
+        is_settled = not resident.is_child and len(resident.learned) >= most
+        least_seconds = SETTLED_LESSON_SECONDS if is_settled else LESSON_SECONDS
+        if lesson.seconds < least_seconds or (engine.speaker_model and not lesson.speaker_seconds):
             self._gathered[resident.id] = lesson
             return None
         sample = sample_of(family, lesson)
@@ -68,7 +75,6 @@ class Learner:
             return None
         if not resident.is_child:
             sample = replace(sample, probabilities=resident.anchor.probabilities)
-        most = min(MOST_LEARNED, LEARNED_PER_ANCHOR * len(resident.anchors))
         return [*resident.learned, sample][-most:]
 
     def forget(self, member_id: str) -> None:

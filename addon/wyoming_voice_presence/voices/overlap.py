@@ -24,8 +24,7 @@ DOUBT = 0.05
 
 def split_overlap(voices: Voices, segment: Segment) -> list[Segment]:
     """Return a turn as it is, or as a man's and another's with the same frames."""
-    part, opinion = segment.part, voices.opinion(segment.chances)
-    likeliest = opinion.probabilities.argmax()
+    part = segment.part
     if not voices.engine.gives_names or part.seconds < MIN_SECONDS:
         return [segment]
     man, woman, child = voices.engine.calibration.first.logits(dict(part.scores), part.seconds)
@@ -46,9 +45,8 @@ def split_overlap(voices: Voices, segment: Segment) -> list[Segment]:
         sound = np.where(np.arange(len(CLASSES)) == speaker_class, 1 - 2 * DOUBT, DOUBT)
         return mixed._replace(chances=voices.chances(part, sound=sound))
 
-    if likeliest == CHILD:
-        return [only(MALE), mixed]
-    return [only(MALE), only(CHILD)] if child - woman > CHILD_OVER_WOMAN else [mixed]
+    has_child = child > max(man, woman) or child - woman > CHILD_OVER_WOMAN
+    return [only(MALE), only(CHILD)] if has_child else [mixed]
 
 
 def _is_childs(voices: Voices, segment: Segment) -> bool:

@@ -24,7 +24,7 @@ MIN_VOICE_SECONDS = 0.7
 LIKELY, SURE, SETTLED = 0.75, 0.95, 0.98
 """The chances at which a part joins a voice, a voice takes a name, and the speaker model rests.
 Like the other bars here, they were chosen on conversations of dev speakers."""
-OVERHEARD_GUEST_SHARE = 1.0
+OVERHEARD_GUEST_SHARE = 0.7
 """With a speaker model, overheard names can afford a higher bar than those of commands."""
 ORDINARY_STRANGERS = 2
 """More strangers than this in a few minutes are a radio or a party."""
@@ -35,6 +35,8 @@ NEWCOMER_ODDS = 4.0
 MEMBER_LOG_ODDS, STRANGER_LOG_ODDS = 2.0, -1.0
 """The built-in print of a member's turn seldom fits them worse than the first, nor a stranger's
 any member better than the second."""
+CHECKABLE_LOG_ODDS = 1.0
+"""A speaker model can settle a doubt, so with one a member's turn must fit this much better."""
 CHECKED_SHARE = 0.12
 """The speaker model hears at least this much of a settled voice, so that no mistake lasts."""
 
@@ -167,7 +169,8 @@ def _agreement(voices: Voices, part: Part, alone: np.ndarray, together: np.ndarr
         # One room and its noise make all built-in prints alike. The enrolled ones are from
         # elsewhere, so they are a second opinion.
         own = voices.matcher.log_odds(part)
-        unlike_member = members @ np.maximum(MEMBER_LOG_ODDS - own, 0)
+        least = MEMBER_LOG_ODDS + CHECKABLE_LOG_ODDS * bool(voices.engine.speaker_model)
+        unlike_member = members @ np.maximum(least - own, 0)
         unlike_stranger = (1 - members.sum()) * max(own.max() - STRANGER_LOG_ODDS, 0)
         agreement *= np.exp(-unlike_member - unlike_stranger)
     return float(agreement)

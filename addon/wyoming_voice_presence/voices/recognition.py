@@ -1,7 +1,8 @@
 """Judge speech with the household in mind: adapted pitch, and names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -54,8 +55,8 @@ class Voices:
             for profile, voice in self._members
             for is_child in [profile.speaker_class == SpeakerClass.CHILD]
         ]
-        classes = [*CLASSES, *(profile.speaker_class for profile in self.profiles)]
-        self._classes = np.eye(len(CLASSES))[[CLASSES.index(name) for name in classes]]
+        classes = [CLASSES.index(profile.speaker_class) for profile in self.profiles]
+        self._classes = np.eye(len(CLASSES))[classes]
 
     def sound(self, part: Part) -> np.ndarray:
         """Return the chance of each class, by the sound alone."""
@@ -74,7 +75,8 @@ class Voices:
         So a tie between siblings names nobody yet is surely a child, and a teen gets the class
         that the household gave them.
         """
-        probabilities, members = chances @ self._classes, chances[len(CLASSES) :]
+        guests, members = chances[: len(CLASSES)], chances[len(CLASSES) :]
+        probabilities = self.engine.calibration.doubt.tempered(guests) + members @ self._classes
         if not self.profiles or members.max() < self.engine.bars.member:
             return Opinion(probabilities)
         profile = self.profiles[int(members.argmax())]
@@ -89,9 +91,12 @@ class Voices:
 
         `opinion` is of the whole, for a caller that knows more than this evidence.
         """
-        return self.engine.decide(
-            evidence, self.judge, opinion=opinion, child_word=lambda: self._child_word(evidence)
-        )
+        return self.deciding(evidence)(opinion=opinion)
+
+    def deciding(self, evidence: Sequence[Evidence]) -> Callable[..., Verdict]:
+        """Return what decides as `decide` does for any `opinion`, weighing the words once."""
+        child_word = cache(partial(self._child_word, evidence))
+        return partial(self.engine.decide, evidence, self.judge, child_word=child_word)
 
     def could_name(self, part: Part) -> bool:
         """Return whether there is a speaker model, and a member whom it might find in a part."""

@@ -16,16 +16,15 @@ from wyoming_voice_presence.speech.features import log_mel, spectrogram
 from wyoming_voice_presence.training.batches import Batch
 from wyoming_voice_presence.training.exported import export, load_exported
 from wyoming_voice_presence.training.fit_network import Trainer
-from wyoming_voice_presence.training.network import Size, VoiceNetwork
-from wyoming_voice_presence.training.pruning import pruned
+from wyoming_voice_presence.training.network import VoiceNetwork
 
 from .small_corpus import run, write_manifest
 
 SHIPPED = SHIPPED_WEIGHTS / NETWORK_FILE
 
 
-def spoken(person, index=0):
-    power = spectrogram(read_audio(voice(person)[index]))[:400]
+def spoken(person):
+    power = spectrogram(read_audio(voice(person)[0]))[:400]
     return power[: len(power) // 4 * 4]
 
 
@@ -42,7 +41,7 @@ def torch_prints(network, power):
 @pytest.mark.parametrize("seconds", [0.08, 1, 4])
 def test_the_exported_network_agrees_with_pytorch(tmp_path, seconds):
     torch.manual_seed(0)
-    network = VoiceNetwork(Size())
+    network = VoiceNetwork()
     export(network, tmp_path / NETWORK_FILE)
     power = spectrogram(buzz(200, seconds) + hiss(seconds))
     _, _, prints = Network(tmp_path / NETWORK_FILE).run(power, halves(power))
@@ -56,17 +55,19 @@ def test_the_shipped_network_can_be_read_back():
     assert np.vecdot(prints, torch_prints(load_exported(SHIPPED), power)).min() > 0.98
 
 
+def test_reading_back_and_exporting_again_changes_nothing(tmp_path):
+    export(load_exported(SHIPPED), tmp_path / NETWORK_FILE)
+    power = spoken("child")
+    old, new = (
+        Network(each).run(power, halves(power)) for each in (SHIPPED, tmp_path / NETWORK_FILE)
+    )
+    assert new[0] == pytest.approx(old[0], abs=0.1)
+    assert np.vecdot(old[2], new[2]).min() > 0.998
+
+
 def test_another_file_is_no_network_to_fine_tune():
     with pytest.raises(VoicePresenceError, match="is not a network that `train` wrote"):
         load_exported(SHIPPED_WEIGHTS / "fused.json")
-
-
-def test_pruning_keeps_the_prints_of_other_speech():
-    network, power = load_exported(SHIPPED), spoken("child", 19)
-    heard = [spoken(person, index) for person in ("man", "woman", "child") for index in range(15)]
-    smaller = pruned(network, (torch.tensor(log_mel(each))[None] for each in heard), Size(5, 384))
-    assert smaller.size == Size(5, 384)
-    assert np.vecdot(torch_prints(smaller, power), torch_prints(network, power)).min() > 0.9
 
 
 def test_a_checkpoint_resumes_where_it_stopped(tmp_path):
@@ -74,7 +75,7 @@ def test_a_checkpoint_resumes_where_it_stopped(tmp_path):
     answers = (np.eye(4, dtype=np.float32), np.array([0, 1, 2, -1]))
     spans = np.ones((4, 1, 12), np.float32)
     batch = Batch(pictures, spans, *(each[:, None] for each in answers))
-    first, second = (Trainer(VoiceNetwork(Size()), speakers=3, steps=50) for _ in range(2))
+    first, second = (Trainer(VoiceNetwork(), speakers=3, steps=50) for _ in range(2))
     first.step(batch)
     first.save(tmp_path / "checkpoint.pt")
     second.resume(tmp_path / "checkpoint.pt")

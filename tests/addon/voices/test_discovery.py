@@ -14,7 +14,8 @@ from wyoming_voice_presence.classify.prints import unit
 from wyoming_voice_presence.classify.verdict import SpeakerClass
 from wyoming_voice_presence.voices.discovery import Discovery
 from wyoming_voice_presence.voices.family import Family, FamilyMember
-from wyoming_voice_presence.voices.learning import sample_of
+from wyoming_voice_presence.voices.learning import is_surely, sample_of
+from wyoming_voice_presence.voices.likeness import likeness
 from wyoming_voice_presence.voices.matching import Profile
 from wyoming_voice_presence.voices.questions import describe_voices, is_fading
 from wyoming_voice_presence.voices.recognition import Voices
@@ -141,3 +142,29 @@ def test_a_stranger_who_is_heard_often_never_costs_a_member_their_name():
     for _ in range(10):
         assert home.hear(part(0.3 * own + room, -4)).member is None
     assert home.hear(part(own + room, -4)).member == "Ana"
+
+
+def test_a_like_voice_teaches_an_adults_profile_but_a_childs_only_through_its_latest_lessons():
+    def is_lesson(resident, childlike):
+        family = family_of(resident)
+        return is_surely(family, resident, sample_of(family, part(like, childlike)))
+
+    own = print_of(0)
+    like = next(
+        each
+        for each in (own + share * print_of(1) for share in np.linspace(0, 3, 100))
+        if likeness(ENGINE, sample_of(NOBODY, part(each)), [sample_of(NOBODY, part(own))] * 5) < 0.9
+    )
+    child = member("Tom", "child", part(own, 5))
+    assert is_lesson(member("Ana", "female", part(own, -4)), -4)
+    assert not is_lesson(child, 5)
+    assert is_lesson(replace(child, learned=[sample_of(NOBODY, part(like + 0.3 * own, 5))]), 5)
+
+
+def test_one_long_talk_does_not_push_out_what_an_adults_profile_learned_before():
+    own = print_of(0)
+    earlier = [sample_of(NOBODY, part(own + 0.3 * print_of(day), -4)) for day in range(1, 11)]
+    home = Home(replace(member("Ana", "female", part(own, -4)), learned=earlier))
+    for _ in range(60):
+        home.hear(part(own, -4))
+    assert [each in earlier for each in home.family.residents[0].learned].count(True) == 7

@@ -81,3 +81,13 @@ async def test_a_frequent_voice_is_named_with_one_answer_and_known_from_then_on(
     assert (await home.act("reset_learning", name="Ben"))["member"] == "Ben"
     await home.act("answer_voice", voice=voice_id, answer="media")
     await home.until(lambda: home.state("binary_sensor.den_adult_present") == "off")
+
+
+async def test_the_action_merges_two_voices(home):
+    for person in ("man", "woman"):
+        for number in range(8):
+            await home.kitchen.command(spoken(person, number))
+    first, second = (await home.act("list_voices"))["voices"]
+    await home.act("merge_voices", voice=first["id"], into=second["id"])
+    [merged] = (await home.act("list_voices"))["voices"]
+    assert (merged["id"], merged["turns"]) == (second["id"], first["turns"] + second["turns"])

@@ -17,7 +17,7 @@ from .speakers import Speakers
 
 HOMES = {
     "utterances": 30,
-    "week": 10,
+    "week": 30,
     "child_present": 1,
     "sittings": 1,
     "growth": 8,

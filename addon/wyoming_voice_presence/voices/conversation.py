@@ -26,6 +26,7 @@ syllable as a new speaker. It is a turn only if a known voice claims it."""
 LEAST_PRINTED_SECONDS = 0.6
 """Of a scrap, the speaker model hears no less than this."""
 CLAIMED = 0.76
+"""The chance at which a voice claims a scrap: the usual bar for a name."""
 COMMAND_LOG_ODDS = 3.0
 """What follows a wake word is speech 19 times in 20, which lowers the bar by this much."""
 LEAST_PAUSE_DB = 8.0

@@ -17,10 +17,9 @@ LEARNED_PER_ANCHOR, MOST_LEARNED = 2, 20
 SETTLED_LESSON_SECONDS = 60.0
 """An adult's lesson once the profile is full, so that one talk does not push out other days."""
 LATEST_LESSONS = 4
-"""A child grows away from the anchors, so a lesson may match only the latest ones. Children are so
-alike that it must match one or the other in full."""
-ADULT_LIKENESS, ADULT_ANCHOR_LIKENESS = 0.8, 0.6
-"""An adult's voice stays as it was labelled, which leaves room for another day's lesson."""
+"""A child grows away from the anchors, so a lesson may match only the latest ones."""
+ADULT_ANCHOR_LIKENESS = 0.6
+"""An adult's voice stays as it was labelled."""
 RIVAL_LEAD = 0.3
 """A lesson must be this much more like the member than like any other member."""
 CHILDLIKE_SLACK = 3.0
@@ -39,7 +38,7 @@ def is_surely(family: Family, resident: FamilyMember, sample: Sample) -> bool:
     if resident.is_child and latest:
         fit = max(fit, likeness(engine, sample, latest))
     rivals = [other for other in family.voiced if other is not resident]
-    if fit < (SAME_VOICE if resident.is_child else ADULT_LIKENESS) or any(
+    if fit < SAME_VOICE or any(
         likeness(engine, sample, [other.profile]) > fit - RIVAL_LEAD for other in rivals
     ):
         return False

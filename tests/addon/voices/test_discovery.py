@@ -144,7 +144,7 @@ def test_a_stranger_who_is_heard_often_never_costs_a_member_their_name():
     assert home.hear(part(own + room, -4)).member == "Ana"
 
 
-def test_a_like_voice_teaches_an_adults_profile_but_a_childs_only_through_its_latest_lessons():
+def test_a_voice_that_is_only_like_a_member_teaches_only_a_child_who_has_grown_towards_it():
     def is_lesson(resident, childlike):
         family = family_of(resident)
         return is_surely(family, resident, sample_of(family, part(like, childlike)))
@@ -156,7 +156,7 @@ def test_a_like_voice_teaches_an_adults_profile_but_a_childs_only_through_its_la
         if likeness(ENGINE, sample_of(NOBODY, part(each)), [sample_of(NOBODY, part(own))] * 5) < 0.9
     )
     child = member("Tom", "child", part(own, 5))
-    assert is_lesson(member("Ana", "female", part(own, -4)), -4)
+    assert not is_lesson(member("Ana", "female", part(own, -4)), -4)
     assert not is_lesson(child, 5)
     assert is_lesson(replace(child, learned=[sample_of(NOBODY, part(like + 0.3 * own, 5))]), 5)
 

@@ -111,7 +111,7 @@ async def build_an_automation(house, page, look):
 
     await press(page, "Add condition")
     await page.get_by_placeholder("Search").fill("spoken")
-    await press(page, "Command was spoken by")
+    await press(page, "Command was spoken by an adult")
     await expect(page.get_by_text("Enrolled members only")).to_be_visible()
     await look("08-condition")
 

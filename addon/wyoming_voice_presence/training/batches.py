@@ -45,7 +45,7 @@ class Batches:
             heard = spectrogram(self._examples.in_a_home(samples, rng)) * _ripple(rng)
             taken = np.linspace(0, heard_frames - 1, frames).round().astype(int)
             inside = steps_of((span.start <= taken * HOP) & (taken * HOP < span.stop))
-            spans = np.array([inside | ~inside, ~inside, inside], np.float32)
+            spans = np.array([np.ones_like(inside), ~inside, inside], np.float32)
             _, targets, speakers = zip(*answers, strict=True)
             rows.append((_masked(log_mel(heard)[taken], rng), spans, targets, speakers))
         return Batch(*map(np.array, zip(*rows, strict=True)))

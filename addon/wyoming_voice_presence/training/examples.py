@@ -86,9 +86,8 @@ class Examples:
 
     def __init__(self, corpus: Corpus, recipes: Sequence[Recipe] = RECIPES) -> None:
         self._recipes = recipes
-        self._speech = speech = [clip for clip in corpus.speech if clip.scored]
-        if any(not recipe.label for recipe in recipes):
-            speech += corpus.words
+        words = corpus.words if any(not recipe.label for recipe in recipes) else []
+        self._speech = speech = [clip for clip in corpus.speech if clip.scored] + words
         self._voices: dict[str, list[Samples]] = defaultdict(list)
         for clip in tqdm(speech, "Reading speech", unit="clip", disable=None):
             self._voices[clip.speaker].append(_without_silence(clip.read()))

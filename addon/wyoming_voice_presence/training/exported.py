@@ -48,11 +48,11 @@ def load_exported(path: Path) -> VoiceNetwork:
         stored = {
             each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer
         }
-        products = [node.input[1] for node in graph.node if node.op_type == "MatMulInteger"]
-        layers = [_layer(node.name) for node in graph.node if node.op_type == "MatMulInteger"]
-        for layer, name in zip(layers, products, strict=True):
-            scale = stored[name.removesuffix("quantized") + "scale"]
-            stored[f"{layer}.weight"] = (stored[name] * scale).T
+        for node in graph.node:
+            if node.op_type == "MatMulInteger":
+                name = node.input[1]
+                scale = stored[name.removesuffix("quantized") + "scale"]
+                stored[f"{_layer(node.name)}.weight"] = (stored[name] * scale).T
         network = VoiceNetwork()
         state = network.state_dict()
         network.load_state_dict(

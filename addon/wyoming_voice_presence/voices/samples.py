@@ -57,7 +57,7 @@ def derive_sample(engine: Engine, evidence: Sequence[Evidence]) -> Sample:
         nothing = np.empty(0, np.float32)
         return Sample(nothing, np.zeros_like(BINS_HZ), nothing, 0.0)
     whole = pool(parts)
-    return Sample.of(replace(whole, speaker_print=no_print()), engine.sound(whole))
+    return Sample.of(whole, engine.sound(whole))
 
 
 def merge_samples(samples: Sequence[Sample]) -> Sample:

@@ -33,8 +33,13 @@ class _Pull:
     address: ConfiguredSource
     source: Source
     task: asyncio.Task[None] | None = None
+    stream: OverheardStream | None = None
 
     def stop(self) -> None:
+        # The task would close it too, but only once a camera's last read has ended.
+        if self.stream:
+            self.stream.close()
+            self.stream = None
         if self.task:
             self.task.cancel()
             self.task = None
@@ -116,6 +121,7 @@ class Puller:
             began = time.monotonic()
             try:
                 stream = OverheardStream(self._hearing, source, is_wanted=self._is_wanted)
+                pull.stream = stream
                 with closing(stream):
                     problem = await _pull_once(pull.address, stream)
                     if source.state == "up" and time.monotonic() - began > _LAST_RETRY_SECONDS:

@@ -67,6 +67,7 @@ async def test_every_kind_of_address_is_heard_and_a_certificate_checked_only_if_
     await until(lambda: {source.id: source.state for source in app.sources} == expected)
 
     await control.configure({"id": "porch", "sources": [sources[1]]})
+    await until(lambda: len(app.sources) == 1)
     app.recent.clear()
     [heard, *_] = await until(app.recent.all)
     assert (heard.origin.name, heard.verdict.speaker_class) == ("rtsps", "male")

@@ -181,3 +181,20 @@ async def test_a_satellites_reply_is_nobody_here_or_next_door(app, connect):
 
         assert await heard_after(app, near, far) == [("kitchen", "overheard")]
         assert app.recent.all()[0].verdict.speaker_class == "male"
+
+
+async def test_a_camera_that_is_removed_while_it_hangs_reports_nothing_more(app, connect, analyses):
+    control = await connect()
+    analyses.overheard_may_run.clear()
+    async with Camera() as camera:
+        await control.configure(room("hall", camera.uri))
+        await all_are(app, "up")
+        camera.air.say(words("man"))
+        await until(lambda: analyses.threads)
+        await camera.lose_power()
+        await control.configure(room("hall"))
+        await until(lambda: not app.sources)
+        analyses.overheard_may_run.set()
+        await app.hearing.scheduler.in_turn(bool)
+        await until(lambda: all(trace.closed_at for trace in app.hearing.arbiter.traces))
+        assert app.recent.all() == []

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from ..classify.verdict import AgeGroup
+from ..classify.evidence import pool
+from ..classify.verdict import CHILD, AgeGroup
 from ..hearing.recent import RecentUtterance
 from ..household.enrolling import childs_voice
 from ..household.errors import HouseholdError
@@ -184,11 +185,20 @@ async def _correct_utterance(
             raise
         skips = [Skip(cast(Reason, error.values["reason"]))]
     member = household.snapshot.roster.enrollee(asked.member, asked.speaker_class, None)
-    if member.is_adult and not asked.force and heard.verdict.probabilities["child"] > 0.5:
+    if member.is_adult and not asked.force and _is_childlike(request, heard, member):
         raise childs_voice(member, None)
     added = await request.change(partial(household.add_member, member.name, member.speaker_class))
     member = added.member
     return household.report(member, member, added.change, ["the utterance"], skips).as_dict()
+
+
+def _is_childlike(request: Request, heard: RecentUtterance, adult: Member) -> bool:
+    """Return whether an utterance was taken for a child's, or sounded so before any doubt."""
+    voices = request.services.hearing.voices.family.voices
+    parts = voices.engine.speech_parts(heard.evidence)
+    by_sound = voices.sound(pool(parts))[CHILD] if parts else 0.0
+    child = max(by_sound, heard.verdict.probabilities["child"])
+    return bool(child > 0.5 and heard.verdict.member_id != adult.id)
 
 
 def _announce(

@@ -6,6 +6,7 @@ import pytest
 from harness.waiting import until
 from tests.corpus import voice
 from wyoming_voice_presence.app import make_services
+from wyoming_voice_presence.training.conversations import loudest
 from wyoming_voice_presence.voices import recurring
 from wyoming_voice_presence.web import views
 
@@ -168,10 +169,23 @@ async def test_correcting_one_utterance_corrects_its_voice_and_the_rows(family, 
     assert views.rooms(app)[0]["verdict"]["member"] == "Ana"
 
 
+def word_of(person, index=0):
+    return np.pad(loudest(speech(person, index), seconds=0.5), 4000)
+
+
+async def test_a_childs_word_needs_force_to_be_an_adults_though_no_child_lives_there(
+    family, connect
+):
+    await family.ask("add-member", name="Ana", speaker_class="female")
+    [word] = await (await connect()).play("command", word_of("child", 3), "hall")
+    assert word["probabilities"]["child"] < 0.5
+    fields = {"member": "Ana", "room": "hall"}
+    assert (await family.ask("correct", **fields))["code"] == "other_voice"
+    assert (await family.ask("correct", **fields, force=True))["added"] == 0
+
+
 async def test_a_word_too_short_for_a_sample_can_be_corrected_behind_a_busy_room(family, connect):
-    clip = speech("man")
-    loudest = np.convolve(clip**2, np.ones(8000), "valid").argmax()
-    [word] = await (await connect()).play("command", np.pad(clip[loudest:][:8000], 4000), "hall")
+    [word] = await (await connect()).play("command", word_of("man"), "hall")
     await family.says("woman", [*range(16)] * 2)
     result = await family.ask("correct", member="Sam", speaker_class="male", room="hall")
     assert (result["utterance_id"], result["added"]) == (word["utterance_id"], 0)

@@ -27,6 +27,8 @@ class Line(NamedTuple):
     speaker: str
     samples: Samples
     gain_db: float = 0.0
+    at_once: bool = False
+    """Whether it is spoken somewhere during the line before."""
 
 
 class SpokenTurn(NamedTuple):
@@ -79,12 +81,16 @@ def mix(
     overlaps: bool = True,
 ) -> Scene:
     """Place dry lines one after another, each speaker at a place of their own, over one noise."""
-    turns, end = [], MARGIN_SECONDS
-    for index, (speaker, samples, _) in enumerate(lines):
+    turns: list[SpokenTurn] = []
+    end = MARGIN_SECONDS
+    for index, (speaker, samples, _, at_once) in enumerate(lines):
+        seconds = len(samples) / SAMPLE_RATE_HZ
         cuts_in = overlaps and index and rng.random() < OVERLAP_SHARE
         start = end + (-rng.uniform(*OVERLAP_SECONDS) if cuts_in else rng.uniform(*GAP_SECONDS))
-        turns.append(SpokenTurn(speaker, start, len(samples) / SAMPLE_RATE_HZ))
-        end = max(end, start + turns[-1].seconds)
+        if at_once:
+            start = turns[-1].start_seconds + rng.uniform(0, max(0, turns[-1].seconds - seconds))
+        turns.append(SpokenTurn(speaker, start, seconds))
+        end = max(end, start + seconds)
     total = np.zeros(round((end + MARGIN_SECONDS) * SAMPLE_RATE_HZ), np.float32)
     for speaker in dict.fromkeys(line.speaker for line in lines):
         dry = np.zeros_like(total)

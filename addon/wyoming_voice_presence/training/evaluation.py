@@ -163,7 +163,8 @@ class Evaluation:
     def _names(self) -> Table:
         naming, cast = self._naming, self._families
         title = "Commands in households of a man, a woman and two children"
-        return self._named(title, naming.utterances(cast, FAMILY), naming.shared_commands(cast))
+        shared = naming.shared_commands(cast), naming.overlapped_commands(cast)
+        return self._named(title, naming.utterances(cast, FAMILY), *shared)
 
     def _conversations(self) -> Table:
         naming, cast = self._naming, self._families

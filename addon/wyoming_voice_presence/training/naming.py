@@ -162,6 +162,20 @@ class Naming:
                             is_adult,
                         )
 
+    def overlapped_commands(self, cast: Cast) -> Outcomes:
+        """Judge commands over which an enrolled child says a word, or talks throughout."""
+        for rng, members, homes in self._homes(cast, FAMILY, "Overlapped commands"):
+            for adult, who in zip(members, ("man", "woman"), strict=False):
+                command, talk = (trimmed(next(cast.clips(s, rng))) for s in (adult, members[3]))
+                word = loudest(talk, seconds=WORD_SECONDS)
+                for what, said in (("word", word), ("talk", talk[: len(command)])):
+                    lines = [Line(adult, command), Line(members[3], said, at_once=True)]
+                    heard = self._heard(list(find_utterances([cast.scene(lines, rng).samples])))
+                    name = f"Commands called adult, with a child's {what} over a {who}'s"
+                    for voices in homes:
+                        is_adult = _command(voices, heard).age_group is AgeGroup.ADULT
+                        yield name, voices.engine, is_adult
+
     def _homes(
         self, cast: Cast, shape: Shape, title: str
     ) -> Iterator[tuple[Generator, list[str], list[Voices]]]:

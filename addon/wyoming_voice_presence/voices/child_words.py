@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..classify.calibration import FULL_SECONDS, Calibration
-from ..classify.evidence import Evidence, Word
+from ..classify.evidence import Evidence, Part, Word
 from ..classify.timeline import Indices, Stretches, Timeline, all_runs
+from ..classify.verdict import CHILD, MALE
 from .changes import Anchor, change_cues, log_odds_of, traits_of
 
 MIN_WORD_SECONDS, MIN_REST_SECONDS = 0.2, 0.4
@@ -20,6 +21,9 @@ CHILD_MATCH_WEIGHT, HEARD_WORD_BAR = 2.0, 2.5
 LEAST_FIT_LOG_ODDS = -4.0
 """A cough fits the speaker as badly as a child does, so a misfit counts only so far. These three
 were chosen on dev speakers, to doubt about one in thirty of adults' own commands."""
+MIN_MIXED_SECONDS, OWN_LOG_ODDS = 1.0, 2.0
+"""A part must be this long to show two voices at once, and this much nearer a child than the
+speaker's own samples are."""
 
 
 class Candidates(NamedTuple):
@@ -96,6 +100,27 @@ def heard_word_log_odds(
     speaker = speakers @ np.maximum(log_odds, LEAST_FIT_LOG_ODDS)
     noise = max(0, calibration.speech_sure - word.part.speech_score)
     return float(CHILD_MATCH_WEIGHT * child - speaker - noise - HEARD_WORD_BAR)
+
+
+def child_over_man_chance(
+    parts: Sequence[Part], calibration: Calibration, speaker: Anchor | None
+) -> float:
+    """Return the chance that a child speaks at once with a man, so that no stretch is theirs.
+
+    It is weighed against the man alone: neither his print nor a doubt about women lessens it.
+    """
+    logits = [
+        calibration.first.logits(dict(part.scores), part.seconds)
+        for part in parts
+        if part.seconds >= MIN_MIXED_SECONDS
+    ]
+    is_man, usual = False, 0.0
+    if speaker:
+        man, _, child = np.log(speaker.sound + 1e-9)
+        is_man, usual = speaker.sound.argmax() == MALE, max(0.0, child - man + OWN_LOG_ODDS)
+    found = (each[CHILD] - each[MALE] for each in logits if is_man or each.argmax() == MALE)
+    odds = np.exp(max(found, default=-np.inf) - usual)
+    return float(odds / (odds + 1))
 
 
 def child_word_chance(

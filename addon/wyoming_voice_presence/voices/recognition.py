@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +13,12 @@ from ..classify.evidence import Evidence, Part, Word, pool
 from ..classify.verdict import CHILD, CLASSES, SpeakerClass, Verdict
 from ..speech.utterances import Utterance, find_utterances
 from .changes import Anchor
-from .child_words import child_word_chance, heard_word_log_odds, suspect_words
+from .child_words import (
+    child_over_man_chance,
+    child_word_chance,
+    heard_word_log_odds,
+    suspect_words,
+)
 from .excerpts import excerpt, spoken_samples
 from .likeness import SAME_VOICE, likeness
 from .matching import GUEST_SHARE, Matcher
@@ -168,13 +174,20 @@ class Voices:
         return bool(self.engine.speaker_model) and self.decide([evidence]).age_group == "uncertain"
 
     def _child_word(self, evidence: Sequence[Evidence]) -> float:
+        calibration = self.engine.calibration
+        parts = self.engine.speech_parts([each for each in evidence if each.timeline])
+        if not parts:
+            return 0.0
+        speakers = self.chances(pool(parts))[len(CLASSES) :] if self.matcher else np.empty(0)
+
         def weigh(word: Word) -> float:
             if not self.matcher:
                 return 0.0
-            speakers = self.chances(pool(self.engine.speech_parts(evidence)))[len(CLASSES) :]
             log_odds = self.matcher.log_odds(word.part)
-            return heard_word_log_odds(
-                word, self.engine.calibration, self.anchors, speakers, log_odds
-            )
+            return heard_word_log_odds(word, calibration, self.anchors, speakers, log_odds)
 
-        return child_word_chance(evidence, self.engine.calibration, self.anchors, weigh)
+        chance = child_word_chance(evidence, calibration, self.anchors, weigh)
+        if not self.engine.gives_names:
+            return chance
+        speaker = next(compress(self.anchors, speakers > 0.5), None)
+        return max(chance, child_over_man_chance(parts, calibration, speaker))

@@ -32,6 +32,17 @@ def test_a_childs_word_takes_the_adult_out_of_a_command(adult, with_model):
     assert sum(verdict.age_group == "adult" or verdict.member == adult for verdict in shared) <= 1
 
 
+@pytest.mark.parametrize("with_model", [False, True])
+def test_a_mans_print_does_not_vouch_for_a_child_who_talks_over_him(with_model):
+    voices, as_adult = home(engine(with_model)), 0
+    for index in range(5, 20):
+        command = said("man", index)
+        over = ("sibling", said("sibling", index)[: len(command)], 0.0, True)
+        verdict = voices.decide_recording([scene(("man", command), over, seed=index).samples])
+        as_adult += verdict.age_group == "adult"
+    assert as_adult <= 3
+
+
 def test_a_childs_word_is_not_forgotten_in_a_long_file():
     voices = home(engine())
     talk = [scene(("man", said("man", index))).samples for index in range(5, 10)] * 4

@@ -19,7 +19,7 @@ _SMOOTHING = np.asarray(
 def pitch_bins(pitch_hz: Floats) -> Floats:
     """Return a one in the bin of each voiced frame, of shape (frames, bins)."""
     voiced = np.flatnonzero(~np.isnan(pitch_hz))
-    bins = ((pitch_hz[voiced] - BINS_HZ[0]) // BIN_HZ).astype(int).clip(0, len(BINS_HZ) - 1)
+    bins = BINS_HZ[1:].searchsorted(pitch_hz[voiced], "right")
     marks = np.zeros((len(pitch_hz), len(BINS_HZ)), np.float32)
     marks[voiced, bins] = 1
     return marks

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -118,8 +118,9 @@ class Timeline:
         return Stretches(totals, terms)
 
 
+@cache
 def all_runs(pieces: int) -> tuple[Indices, Indices]:
-    """Return the first and last edges of every run of pieces."""
+    """Return the first and last edges of every run of pieces. Callers share the arrays."""
     last, first = np.nonzero(np.tri(pieces + 1, k=-1))
     return first, last
 

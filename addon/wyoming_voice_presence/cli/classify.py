@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..audio import AudioError
 from . import fail, printable
+from .allocator import tune_allocator
 from .options import add_data_dir, add_engine, engine_from
 
 
@@ -22,6 +23,7 @@ def run(args: Namespace) -> int:
     from ..audio.decode import read_blocks
     from ..household.household import Household
 
+    tune_allocator()
     voices = Household(args.data_dir, engine_from(args)).voices
     status = 0
     for file in args.files:

@@ -2,18 +2,15 @@
 
 import argparse
 import asyncio
-import ctypes
 import logging
-import sys
 from typing import TYPE_CHECKING
 
+from .allocator import tune_allocator
 from .connecting import add_address_and_token, token_from
 from .options import add_data_dir, add_engine, speaker_model_from
 
 if TYPE_CHECKING:
     from ..app import OnReady
-
-_M_ARENA_MAX = -8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, on_ready: "OnReady | None" = None) -> int:
     """Serve until stopped."""
-    if sys.platform == "linux":  # One allocator arena for all threads saves about 20 MB.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    tune_allocator()
     from ..app import Settings, serve
 
     logging.basicConfig(

@@ -22,10 +22,7 @@ def open_session(path: Path, *, optimised: bool = True) -> Any:
     options.log_severity_level = 4  # Errors are raised, and need not be printed too.
     if not optimised:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    slower = ["SkipLayerNormFusion"]  # It takes five times as long as the operators that it joins.
-    return onnxruntime.InferenceSession(
-        path, options, ["CPUExecutionProvider"], disabled_optimizers=slower
-    )
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def steps_of(frames: np.ndarray) -> np.ndarray:

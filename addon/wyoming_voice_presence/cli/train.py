@@ -31,11 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     network.add_argument(
         "--calibrate-only", action="store_true", help="keep the network that is in the folder"
     )
-    network.add_argument(
-        "--slim", action="store_true", help="make a faster copy of the network in --weights"
-    )
     parser.add_argument(
-        "--weights", type=Path, metavar="DIR", help="the weights folder to fine-tune or slim"
+        "--weights", type=Path, metavar="DIR", help="the weights folder to fine-tune"
     )
 
 
@@ -52,7 +49,7 @@ def run(args: Namespace) -> int:
 
     if args.calibrate_only and not (args.output / NETWORK_FILE).exists():
         raise VoicePresenceError(f"{args.output} has no {NETWORK_FILE} to calibrate")
-    start = args.weights or (SHIPPED_WEIGHTS if args.fine_tune or args.slim else None)
+    start = args.weights or (SHIPPED_WEIGHTS if args.fine_tune else None)
     if start and (args.engine == "two_step" or args.calibrate_only):
         raise VoicePresenceError("only training the fused engine can start from earlier weights")
     if start:
@@ -61,10 +58,6 @@ def run(args: Namespace) -> int:
     args.output.mkdir(parents=True, exist_ok=True)
     if args.engine == "two_step":
         fit_two_step(corpus, args.output, count=args.examples)
-    elif start and args.slim:
-        from ..training.slimming import fit_slim
-
-        fit_slim(corpus, args.output, start=start, steps=args.steps, batch_size=args.batch_size)
     else:
         steps = 0 if args.calibrate_only else args.steps
         sizes = {"count": args.examples, "steps": steps, "batch_size": args.batch_size}

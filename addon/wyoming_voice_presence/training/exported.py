@@ -2,20 +2,17 @@
 
 import tempfile
 import warnings
-from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 
 import onnx
 import torch
 from onnx import numpy_helper
 from onnxruntime.quantization import quantize_dynamic
-from torch import Tensor, nn
 
 from ..classify.network import FRAME_MULTIPLE
 from ..errors import VoicePresenceError
 from ..speech.features import MEL_BANDS
-from .network import Factored, VoiceNetwork
+from .network import VoiceNetwork
 
 OUTPUTS = ["logits", "voice_print"]
 
@@ -56,7 +53,7 @@ def load_exported(path: Path) -> VoiceNetwork:
                 name = node.input[1]
                 scale = stored[name.removesuffix("quantized") + "scale"]
                 stored[f"{_layer(node.name)}.weight"] = (stored[name] * scale).T
-        network = _shaped_for(stored)
+        network = VoiceNetwork()
         state = network.state_dict()
         network.load_state_dict(
             {name: own if "num_batches" in name else stored[name] for name, own in state.items()}
@@ -66,23 +63,7 @@ def load_exported(path: Path) -> VoiceNetwork:
     return network
 
 
-def _shaped_for(stored: Mapping[str, Tensor]) -> VoiceNetwork:
-    """Return a network whose layers have the sizes of these weights, be it full or slim."""
-
-    def linear(name: str) -> nn.Linear:
-        outputs, inputs = stored[f"{name}.weight"].shape
-        return nn.Linear(inputs, outputs)
-
-    network = VoiceNetwork()
-    for name, layer in list(network.named_modules()):
-        if f"{name}.down.weight" in stored:
-            network.set_submodule(name, Factored(linear(f"{name}.down"), linear(f"{name}.up")))
-        elif isinstance(layer, nn.Linear):
-            network.set_submodule(name, linear(name))
-    return network
-
-
 def _layer(node_name: str) -> str:
     """Return `head.join.0` for `/head/join/join.0/MatMul_quant`."""
-    names = pairwise(node_name.strip("/").split("/"))
-    return ".".join(name for name, inner in names if not inner.startswith(f"{name}."))
+    *outer, parent, own, _ = node_name.strip("/").split("/")
+    return ".".join([*outer, own] if own.startswith(f"{parent}.") else [*outer, parent, own])

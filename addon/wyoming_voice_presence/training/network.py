@@ -16,18 +16,6 @@ PRINT_SIZE = 128
 MAX_POSITIONS = 256
 
 
-class Factored(nn.Module):
-    """What stands for a linear layer in a slim network: two, with few numbers between them."""
-
-    def __init__(self, down: nn.Linear, up: nn.Linear) -> None:
-        super().__init__()
-        self.down, self.up = down, up
-
-    def forward(self, frames: Tensor) -> Tensor:
-        """Transform the last axis."""
-        return self.up(self.down(frames))
-
-
 class Block(nn.Module):
     """A transformer block, as in Whisper."""
 

@@ -11,14 +11,12 @@ from tests.sounds import buzz, hiss
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.classify.engines import NETWORK_FILE, SHIPPED_WEIGHTS
 from wyoming_voice_presence.classify.network import Network, open_session, steps_of
-from wyoming_voice_presence.cli import main
 from wyoming_voice_presence.errors import VoicePresenceError
 from wyoming_voice_presence.speech.features import log_mel, spectrogram
 from wyoming_voice_presence.training.batches import Batch
 from wyoming_voice_presence.training.exported import export, load_exported
 from wyoming_voice_presence.training.fit_network import Trainer
 from wyoming_voice_presence.training.network import VoiceNetwork
-from wyoming_voice_presence.training.slimming import NEURONS, RANKS, slimmed
 
 from .small_corpus import run, write_manifest
 
@@ -67,40 +65,14 @@ def test_reading_back_and_exporting_again_changes_nothing(tmp_path):
     assert np.vecdot(old[2], new[2]).min() > 0.998
 
 
-def test_slimming_loses_nothing_where_there_is_nothing_to_lose():
-    torch.manual_seed(0)
-    network = VoiceNetwork().eval()
-    with torch.no_grad():
-        for name, rank in RANKS.items():
-            weight = network.get_submodule(name).weight
-            weight.copy_(torch.linalg.qr(weight)[0][:, :rank] @ weight[:rank])
-        for block, count in zip(network.encoder.blocks, NEURONS, strict=True):
-            for each in (block.widen.weight, block.widen.bias):
-                each[count : 2 * count] = each[:count]
-            block.narrow.weight[:, 2 * count :] = 0
-    pictures = np.random.default_rng(0).standard_normal((48, 200, 80), np.float32)
-    slim = slimmed(network, [Batch(pictures, np.ones((48, 1, 50), np.float32), None, None)])
-    inputs = torch.tensor(log_mel(spoken("woman")))[None]
-    for ours, theirs in zip(slim.encoder(inputs), network.encoder(inputs), strict=True):
-        assert (ours - theirs).std() < 0.01 * theirs.std()
-    assert sum(map(torch.numel, slim.parameters())) < 0.7 * sum(
-        map(torch.numel, network.parameters())
-    )
-
-
-def test_a_slim_network_is_not_slimmed_again(tmp_path, capsys):
-    assert main(["train", str(write_manifest(tmp_path)), "--slim", "--output", str(tmp_path)]) == 1
-    assert "is already slim" in capsys.readouterr().err
-
-
 def test_a_network_of_the_first_release_is_given_its_spans(tmp_path):
     class WithoutSpans(VoiceNetwork):
         def forward(self, log_mel, spans):
             return super().forward(log_mel, torch.ones(1, log_mel.shape[1] // 4))
 
-    old = load_exported(SHIPPED)
-    old.__class__ = WithoutSpans
-    (folder := tmp_path / "weights").mkdir()
+    old, folder = WithoutSpans(), tmp_path / "weights"
+    old.load_state_dict(load_exported(SHIPPED).state_dict())
+    folder.mkdir()
     export(old, folder / NETWORK_FILE)
     assert [each.name for each in open_session(folder / NETWORK_FILE).get_inputs()] == ["log_mel"]
     run("train", write_manifest(tmp_path), "--calibrate-only", "--examples", 20, "--output", folder)
@@ -136,17 +108,8 @@ def men_found(weights):
 
 
 @pytest.mark.timeout(900)
-def test_one_command_trains_an_engine_that_works_and_another_slims_it(tmp_path):
-    train = ("train", write_manifest(tmp_path), "--batch-size", 16, "--examples", 20)
-    full, slim = tmp_path / "full", tmp_path / "slim"
-    run(*train, "--steps", 120, "--output", full)
-    run(*train, "--steps", 20, "--slim", "--weights", full, "--output", slim)
-    assert min(men_found(full), men_found(slim)) >= 15
-    assert (slim / NETWORK_FILE).stat().st_size < 0.7 * (full / NETWORK_FILE).stat().st_size
-
-
-@pytest.mark.timeout(900)
-def test_the_shipped_network_can_be_fine_tuned(tmp_path):
-    small = ("--steps", 20, "--fine-tune", "--batch-size", 16, "--examples", 20)
+@pytest.mark.parametrize("steps", [("--steps", 120), ("--steps", 20, "--fine-tune")])
+def test_one_command_trains_an_engine_that_works(tmp_path, steps):
+    small = (*steps, "--batch-size", 16, "--examples", 20)
     run("train", write_manifest(tmp_path), *small, "--output", tmp_path / "weights")
     assert men_found(tmp_path / "weights") >= 15

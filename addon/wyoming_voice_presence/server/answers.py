@@ -66,6 +66,7 @@ async def merge_voices(request: Request) -> Result:
         _announce(request, result, voice, voice.habits.utterance_ids)
         return Result({"voice": watch.family.voice_id(resident.id)})
     merged = watch.discovery.book.merge(voice, into)
+    merged.turns = ()  # What the user has joined is never split.
     if merged.kind:
         label = partial(request.household.label_voice, merged.id, merged.sample, merged.kind.value)
         await request.change(label)

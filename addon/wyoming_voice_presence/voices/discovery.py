@@ -14,9 +14,10 @@ from .family import Family, FamilyMember, VoiceKind
 from .learning import LESSON_SECONDS, Learner, is_surely
 from .likeness import likeness
 from .recent_voices import MIN_VOICE_SECONDS
-from .recurring import RecurringVoice, Sighting, VoiceBook, VoiceHabits
+from .recurring import HeardTurn, RecurringVoice, Sighting, VoiceBook, VoiceHabits
 from .roles import child_chance
 from .samples import Sample
+from .splitting import split_if_two
 
 JOIN_LOG_ODDS = 2.5
 """A turn must be this much likelier a voice's than anybody else's to be added to it.
@@ -118,6 +119,7 @@ class Discovery:
             if voice:
                 voice.habits.add(sighting)
             return None
+        turn = replace(turn, turns=(HeardTurn(turn, sighting),))
         self.book.put(voice := voice.joined(turn) if voice else turn)
         voice.habits.add(sighting)
         is_steady = voice.habits.turns >= KNOWN_TURNS
@@ -125,7 +127,8 @@ class Discovery:
             voice.resembles = closest.id
         if may_teach and voice.resembles:
             self.outcomes[voice.resembles].append(False)
-        return self._claim(family, self.book.merge_with_its_like(family, voice))
+        voice = self.book.merge_with_its_like(family, voice)
+        return self._claim(family, split_if_two(self.book, family, voice))
 
     def is_known_by_ear(self, family: Family, part: Part, *, log_odds: float) -> bool:
         """Return whether the built-in print alone links speech to a well-known voice so surely."""

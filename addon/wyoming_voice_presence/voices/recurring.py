@@ -4,6 +4,7 @@ import secrets
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,10 @@ KEPT_UTTERANCES = 200
 USUAL_SECONDS = 2.5
 """The speech in the utterances on which the spread of childlikeness was measured."""
 MERGE_LOG_ODDS = 1.0
+PARTED_LOG_ODDS = 4.0
+"""The halves of a split voice need this much more to merge again."""
+YOUNG_TURNS = 24
+"""Until it has more, a voice keeps each turn's prints, and can be split."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +77,13 @@ class VoiceHabits:
         self.last = max(self.last, other.last, key=lambda s: s.monotonic_time if s else -np.inf)
 
 
+class HeardTurn(NamedTuple):
+    """A turn as a voice of its own, and its occasion."""
+
+    voice: "RecurringVoice"
+    sighting: Sighting
+
+
 @dataclass(eq=False, kw_only=True)
 class RecurringVoice:
     """One speaker, as far as prints can tell."""
@@ -91,6 +103,10 @@ class RecurringVoice:
     """The id of the member whom it last sounded like without getting their name."""
     ask_after_turns: int = 0
     """The user said "not now", so it must speak this often before it is asked about again."""
+    turns: tuple[HeardTurn, ...] = ()
+    """All that it is made of while it is young, and else nothing."""
+    parted_from: str | None = None
+    """The id of the voice that it was split from."""
 
     @classmethod
     def of(cls, part: Part, sound: np.ndarray) -> "RecurringVoice":
@@ -136,14 +152,20 @@ class RecurringVoice:
         """Return the log odds that this is each of the others, against somebody new."""
         return link_log_odds(family.voices, self.part, self.sound, others, any_day=True)
 
+    def is_parted_from(self, other: "RecurringVoice") -> bool:
+        """Return whether the two were one voice, until that was split."""
+        return other.id == self.parted_from or self.id == other.parted_from
+
     def joined(self, other: "RecurringVoice") -> "RecurringVoice":
         """Return this voice with another's speech in it. Its habits stay shared."""
         total = self.utterances + other.utterances
         # A stored voice has no scores, and then the pool has none.
         parts = sorted((_capped(self.part), _capped(other.part)), key=lambda p: len(p.scores))
         lessons = [_capped(voice.lesson) for voice in (self, other) if voice.lesson]
+        turns = self.turns and other.turns and self.turns + other.turns
         return replace(
             self,
+            turns=turns if len(turns) <= YOUNG_TURNS else (),
             part=pool(parts),
             log_sound=(self.utterances * self.log_sound + other.utterances * other.log_sound)
             / total,
@@ -191,6 +213,7 @@ class VoiceBook:
         """Join an unnamed voice with another that more speech has shown to be the same."""
         others = [each for each in self if each.kind is None and each.id != voice.id]
         log_odds = voice.log_odds_of_being(family, others)
+        log_odds -= PARTED_LOG_ODDS * np.array([voice.is_parted_from(each) for each in others])
         if log_odds.max(initial=-np.inf) < MERGE_LOG_ODDS:
             return voice
         pair = sorted((voice, others[log_odds.argmax()]), key=lambda each: each.habits.turns)

@@ -136,6 +136,23 @@ def test_a_child_is_followed_as_they_grow_and_fades_without_learning():
         assert is_fading(home.discovery, home.family.residents[0]) != learning
 
 
+def voices_heard(children, speakers):
+    """Let children who sound much alike talk in turns, and count each voice's turns."""
+    home = Home(*(member(name, "child") for name in children))
+    for turn, speaker in enumerate(speakers):
+        home.hear(part(print_of(9) + 0.85 * print_of(speaker) + 0.7 * print_of(10 + turn), 5))
+    return sorted(voice.habits.turns for voice in home.discovery.book)
+
+
+def test_siblings_who_grew_into_one_voice_are_parted_and_stay_apart():
+    assert voices_heard(["Tom"], [0, 1] * 8) == [16]
+    assert voices_heard(["Tom", "Zoë"], [0, 1] * 8) == [8, 8]
+
+
+def test_a_child_whose_sibling_is_silent_keeps_one_voice():
+    assert voices_heard(["Tom", "Zoë"], [0] * 16) == [16]
+
+
 def test_a_stranger_who_is_heard_often_never_costs_a_member_their_name():
     room, own = 0.9 * print_of(2), print_of(0)
     home = Home(member("Ana", "female", part(own, -4)))

@@ -11,6 +11,7 @@ from harness.addon import HOST, AddonProcess
 from tests.corpus import speaker_model_path, voice
 from wyoming_voice_presence.audio.decode import read_audio
 from wyoming_voice_presence.household.formats import encode_clip
+from wyoming_voice_presence.training.acoustics import change_speed
 
 from .page_helpers import PHONE, addon, button, members, opened, page, run, start_adding
 
@@ -24,10 +25,11 @@ FAMILY = {
 }
 
 
-async def talk(addon, person, room, start=0, stop=12):
+async def talk(addon, person, room, start=0, stop=12, speed=1):
     """Let somebody say some sentences in a room, and return their verdicts."""
     hush = np.random.default_rng(0).normal(0, 3e-4, 24000)
-    audio = np.concatenate([[*read_audio(path), *hush] for path in voice(person)[start:stop]])
+    clips = (change_speed(read_audio(path), speed) for path in voice(person)[start:stop])
+    audio = np.concatenate([[*clip, *hush] for clip in clips])
     (file := addon.data_dir.with_name("talk.wav")).write_bytes(encode_clip(audio))
     return await asyncio.to_thread(addon.send, room, file)
 
@@ -103,3 +105,17 @@ async def test_what_was_learned_can_be_reset(page, addon):
     await expect(page.locator("#toast")).to_contain_text("Learning starts afresh for Tom.")
     await expect(tom).not_to_contain_text("learned by listening")
     assert "Tom" in [verdict["member"] for verdict in await talk(addon, "man", "Study", 5, 6)]
+
+
+async def test_a_child_who_outgrows_their_samples_is_shown_as_no_longer_recognised(tmp_path):
+    options = ("--ingress-address", HOST, "--learning", "off")
+    with AddonProcess(tmp_path / "data", *options, web=True) as addon:
+        async with opened(addon) as page:
+            await run(addon, "enroll", "Max", "--class", "child", *voice("sibling")[:5])
+            await talk(addon, "sibling", "Den", 5, 8)
+            child = members(page).first
+            await expect(child).to_contain_text("Recognised lately")
+            await expect(child).not_to_contain_text("Used to be recognised")
+            for speed in (0.92, 0.9, 0.89, 0.88, 0.88):
+                await talk(addon, "sibling", "Den", 5, 20, speed=speed)
+            await expect(child).to_contain_text("Used to be recognised")

@@ -48,10 +48,13 @@ def arm_wheels(image, tmp_path_factory):
 
 
 @pytest.fixture(params=[*X86, *ARM])
-def python(request, image, tmp_path):
+def python(request, image, tmp_path, monkeypatch):
     """Return the command that runs the image's Python on a processor."""
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # It would name the host's.
     if request.param in X86:
-        return ("qemu-x86_64", "-cpu", X86[request.param], image.python)
+        # qemu 7.2 crashes on the gathers in NumPy's AVX2 loops. ONNX Runtime still uses AVX2.
+        no_gathers = ("-E", "NPY_DISABLE_CPU_FEATURES=AVX2") * (request.param == "Haswell")
+        return ("qemu-x86_64", "-cpu", X86[request.param], *no_gathers, image.python)
     if not ARM_PYTHON.exists():
         pytest.skip("no Arm Python: scripts/test-image gets one with micromamba")
     # qemu looks here first. ONNX Runtime crashes on finding an x86 processor in /proc/cpuinfo.

@@ -31,11 +31,14 @@ def split_if_two(book: VoiceBook, family: Family, voice: RecurringVoice) -> Recu
     groups = sorted(_two_groups(voice.turns, family.voices.engine.scales), key=len)
     if len(groups[0]) < LEAST_TURNS:
         return voice
-    smaller, larger = (replace(_voice_of(each), resembles=voice.resembles) for each in groups)
+    smaller, larger = (
+        replace(_voice_of(each), resembles=voice.resembles, ask_after_turns=voice.ask_after_turns)
+        for each in groups
+    )
     if smaller.log_odds_of_being(family, [larger])[0] > SPLIT_LOG_ODDS:
         return voice
     book.put(replace(smaller, parted_from=voice.id))
-    book.put(larger := replace(larger, id=voice.id, ask_after_turns=voice.ask_after_turns))
+    book.put(larger := replace(larger, id=voice.id))
     return larger
 
 

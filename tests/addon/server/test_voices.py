@@ -160,6 +160,15 @@ async def test_two_voices_can_be_merged(family):
     assert (merged["id"], merged["turns"]) == (man, turns)
 
 
+async def test_voices_that_the_user_merged_are_not_split_again(family):
+    await family.ask("add-member", name="Ana", speaker_class="female")
+    await family.ask("add-member", name="Zoë", speaker_class="child")
+    ids = [(await family.says(who, range(6)))[-1]["voice"] for who in ("child", "sibling")]
+    await family.ask("merge-voices", voice=ids[0], into=ids[1])
+    await family.says("sibling", range(6, 9))
+    assert [each["id"] for each in (await family.ask("list-voices"))["voices"]] == ids[1:]
+
+
 async def test_correcting_one_utterance_corrects_its_voice_and_the_rows(family, app):
     said = await family.says("woman", range(1, 7))
     fields = {"member": "Ana", "speaker_class": "female"}

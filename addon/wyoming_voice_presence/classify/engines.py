@@ -97,7 +97,11 @@ class Engine:
 
     def judge(self, part: Part) -> Opinion:
         """Return the opinion of a stranger's speech."""
-        return Opinion(self.calibration.doubt.tempered(self.sound(part)))
+        return self.as_stranger(self.sound(part))
+
+    def as_stranger(self, sound: np.ndarray) -> Opinion:
+        """Return the opinion of a sound that is no member's."""
+        return Opinion(self.calibration.doubt.tempered(sound))
 
     def decide(
         self,

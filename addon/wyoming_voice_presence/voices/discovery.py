@@ -79,8 +79,7 @@ class Discovery:
             voice_id = family.voice_id(verdict.member_id)
             return Attribution(verdict=verdict, voice_id=voice_id, kind=VoiceKind.MEMBER)
         if verdict.member_id:
-            doubt = family.voices.engine.calibration.doubt
-            verdict = family.voices.decide(evidence, Opinion(doubt.tempered(turn.sound)))
+            verdict = family.voices.decide(evidence, family.voices.engine.as_stranger(turn.sound))
         if voice and voice.kind and not voice.kind.is_person:
             verdict = _not_adult(verdict)
         elif turn.sound[MALE] < MOST_MALE and not _may_be_member(family, part):

@@ -78,6 +78,11 @@ class Family:
         """Return the members who have a voice."""
         return [resident for resident in self.residents if resident.anchors]
 
+    @property
+    def voiceless(self) -> list[FamilyMember]:
+        """Return a new list of the members who have no voice yet."""
+        return [each for each in self.residents if not each.anchors]
+
     def resident(self, member_id: str | None) -> FamilyMember | None:
         """Return the member with an id."""
         return next((each for each in self.residents if each.id == member_id), None)

@@ -45,7 +45,7 @@ def describe_voices(discovery: Discovery, family: Family) -> list[Description]:
     ]
     unnamed.sort(key=lambda voice: -voice.habits.turns_without_media)
     classes = {voice: _class_of(discovery, family, voice) for voice in unnamed[:MOST_LISTED]}
-    voiceless = [resident for resident in family.residents if not resident.anchors]
+    voiceless = family.voiceless
     described, questions = [], 0
     for voice, (speaker_class, likeliest) in classes.items():
         suggestion = closest_member(family, voice.sample, SUGGESTED_LIKENESS)

@@ -82,7 +82,7 @@ class Voices:
         that the household gave them.
         """
         guests, members = chances[: len(CLASSES)], chances[len(CLASSES) :]
-        probabilities = self.engine.calibration.doubt.tempered(guests) + members @ self._classes
+        probabilities = self.engine.as_stranger(guests).probabilities + members @ self._classes
         if not self.profiles or members.max() < self.engine.bars.member:
             return Opinion(probabilities)
         profile = self.profiles[int(members.argmax())]

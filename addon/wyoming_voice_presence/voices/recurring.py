@@ -77,6 +77,11 @@ class VoiceHabits:
         self.last = max(self.last, other.last, key=lambda s: s.monotonic_time if s else -np.inf)
 
 
+def new_voice_id() -> str:
+    """Return an id that no voice has had."""
+    return secrets.token_hex(8)
+
+
 class HeardTurn(NamedTuple):
     """A turn as a voice of its own, and its occasion."""
 
@@ -88,7 +93,7 @@ class HeardTurn(NamedTuple):
 class RecurringVoice:
     """One speaker, as far as prints can tell."""
 
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str = field(default_factory=new_voice_id)
     part: Part
     log_sound: np.ndarray
     """The mean log chance of each class, which unlike a pooled score no one turn can swamp."""

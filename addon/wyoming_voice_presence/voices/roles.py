@@ -86,6 +86,4 @@ def _ways(family: Family, speaker_class: SpeakerClass, count: int) -> float:
 
 
 def _voiceless(family: Family, speaker_class: str) -> int:
-    return sum(
-        each.speaker_class == speaker_class and not each.anchors for each in family.residents
-    )
+    return sum(each.speaker_class == speaker_class for each in family.voiceless)

@@ -4,7 +4,6 @@ Turns join a voice one at a time, so two siblings who sound alike can grow into 
 together, its turns then fall into two groups.
 """
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
@@ -16,7 +15,7 @@ from ..classify.prints import Scales
 from ..classify.verdict import SpeakerClass
 from ..speech.frames import Floats
 from .family import Family
-from .recurring import HeardTurn, RecurringVoice, VoiceBook, VoiceHabits
+from .recurring import HeardTurn, RecurringVoice, VoiceBook, VoiceHabits, new_voice_id
 
 LEAST_TURNS = 3
 """Of each half, and of a voice that counts as somebody's."""
@@ -45,8 +44,7 @@ def split_if_two(book: VoiceBook, family: Family, voice: RecurringVoice) -> Recu
 def _is_one_missing(book: VoiceBook, family: Family, voice: RecurringVoice) -> bool:
     """Return whether more members lack a voice as high or low as this than there are such."""
     voiceless = sum(
-        (each.speaker_class is not SpeakerClass.MALE) == voice.is_high and not each.anchors
-        for each in family.residents
+        (each.speaker_class is not SpeakerClass.MALE) == voice.is_high for each in family.voiceless
     )
     others = sum(
         each.is_high == voice.is_high and each.habits.turns_without_media >= LEAST_TURNS
@@ -79,4 +77,4 @@ def _voice_of(turns: Sequence[HeardTurn]) -> RecurringVoice:
     for turn in sorted(turns, key=lambda each: each.sighting.monotonic_time):
         habits.add(turn.sighting)
     voice = reduce(RecurringVoice.joined, (turn.voice for turn in turns))
-    return replace(voice, id=secrets.token_hex(8), habits=habits, turns=tuple(turns))
+    return replace(voice, id=new_voice_id(), habits=habits, turns=tuple(turns))
